@@ -1,0 +1,70 @@
+// Feeds a socket's messages and failures to a dispatcher.
+import { flatten, tagOf } from "../flatten.js";
+import { checkValue, having } from "../options.js";
+
+/** A WebSocket, from a browser or from `ws`, or an EventSource. */
+interface EventSocket {
+  addEventListener(type: "message" | "close" | "error", listener: (event: unknown) => void): void;
+  removeEventListener(type: "message" | "close" | "error", listener: (event: unknown) => void): void;
+}
+
+interface SocketIoClient {
+  onAny(listener: (...args: unknown[]) => void): unknown;
+  offAny(listener: (...args: unknown[]) => void): unknown;
+  on(event: "connect_error" | "disconnect", listener: (cause: unknown) => void): unknown;
+  off(event: "connect_error" | "disconnect", listener: (cause: unknown) => void): unknown;
+}
+
+export type Socket = EventSocket | SocketIoClient;
+
+type Dispatch = (frame: unknown) => unknown;
+
+export function listen(socket: Socket, dispatch: Dispatch): () => void {
+  if (having("onAny", "")[0](socket)) return listenToSocketIo(socket as SocketIoClient, dispatch);
+  checkValue("socket", socket, having("addEventListener", "a WebSocket, an EventSource or a Socket.IO client"));
+  return listenToEvents(socket as EventSocket, dispatch);
+}
+
+/** Dispatches a message's data. Browsers deliver binary frames as blobs, which take a moment to read. */
+export function dispatchData(data: unknown, dispatch: Dispatch): void {
+  if (tagOf(data) === "Blob") (data as Blob).arrayBuffer().then(dispatch, () => undefined);
+  else dispatch(data);
+}
+
+function listenToEvents(socket: EventSocket, dispatch: Dispatch): () => void {
+  let isListening = true;
+  const listeners = {
+    message: (event: unknown) => dispatchData((event as MessageEvent).data, (data) => isListening && dispatch(data)),
+    close: dispatch,
+    // A WebSocket's error says nothing, and its close follows. An EventSource's is the server's own event if it has
+    // data, and otherwise matters only once the source has given up.
+    error(event: unknown): void {
+      const { data } = event as MessageEvent;
+      if (typeof data === "string") dispatch(`event: error\n${data.replace(/^/gm, "data: ")}`);
+      else if ("withCredentials" in socket && (socket as EventSource).readyState === 2)
+        dispatch({ code: 1006, reason: "" });
+    },
+  };
+  const types = ["message", "close", "error"] as const;
+  for (const type of types) socket.addEventListener(type, listeners[type]);
+  return () => {
+    isListening = false;
+    for (const type of types) socket.removeEventListener(type, listeners[type]);
+  };
+}
+
+function listenToSocketIo(socket: SocketIoClient, dispatch: Dispatch): () => void {
+  // As the packet that it came in, since the event's name may be the marker.
+  const onEvent = (...args: unknown[]): unknown => dispatch(`42${flatten(args)}`);
+  // Reasons that begin with "io" mean that one side hung up on purpose.
+  const onDisconnect = (reason: unknown): unknown =>
+    String(reason).startsWith("io ") || dispatch({ code: 1006, reason });
+  socket.onAny(onEvent);
+  socket.on("connect_error", dispatch);
+  socket.on("disconnect", onDisconnect);
+  return () => {
+    socket.offAny(onEvent);
+    socket.off("connect_error", dispatch);
+    socket.off("disconnect", onDisconnect);
+  };
+}

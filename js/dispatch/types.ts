@@ -1,0 +1,81 @@
+import type { Catalogue, ExplainOptions, Kind, Notice, RunState } from "../types.js";
+import type { Socket } from "./listen.js";
+
+export interface DispatcherOptions extends ExplainOptions {
+  /** Called when a step limit pauses the run, so that the app can tell its server. */
+  onMaxSteps?: (notice: Notice) => void;
+}
+
+/** What the app knows about an error. All of it is sanitized. */
+export interface ErrorContext {
+  /** Where the error came from. The default is "unknown". */
+  source?: string;
+  metadata?: Record<string, unknown>;
+  /** The chat message that the error belongs to. */
+  msgId?: string;
+}
+
+/** Comes with each notice that is to be shown. */
+export interface Delivery {
+  /** Notices that merge share an id, so a view can update in place. */
+  id: number;
+  msgId?: string;
+}
+
+/** A frame of the page's own code. */
+export interface StackFrame {
+  function: string;
+  /** Without its query string. */
+  script: string;
+  line: number;
+  column: number;
+}
+
+/** A notice with its context, sanitized and ready for telemetry. */
+export interface ReportEvent extends Notice {
+  source: string;
+  metadata: Record<string, unknown>;
+  msgId?: string;
+  /** Innermost first. */
+  stack: StackFrame[];
+}
+
+export interface StateChange {
+  previous: RunState;
+  /** While `retry` waits out a rate limit: the attempt that failed. */
+  attempt?: number;
+  /** While a rate limit lasts: when the next try is due, in milliseconds since 1970. */
+  nextTryAt?: number;
+}
+
+export interface DispatcherEvents {
+  "session-expired": (notice: Notice, delivery: Delivery) => void;
+  toast: (notice: Notice, delivery: Delivery) => void;
+  chat: (notice: Notice, delivery: Delivery) => void;
+  state: (state: RunState, change: StateChange) => void;
+  report: (report: ReportEvent) => void;
+  /** Toasts and dialogs of this kind no longer hold. */
+  resolved: (kind: Kind) => void;
+}
+
+export interface Dispatcher {
+  /** Routes a frame: text, bytes, an object, a close event or a thrown error. Null means that it is no error. */
+  dispatch(frame: unknown): Notice | null;
+  /** Dispatches all that a WebSocket, an EventSource or a Socket.IO client receives, until the result is called. */
+  listen(socket: Socket): () => void;
+  showErrorToast(error: unknown, context?: ErrorContext): Notice;
+  showChatError(error: unknown, context?: ErrorContext): Notice;
+  /** Reports an error without showing it. */
+  trackError(error: unknown, context?: ErrorContext): Notice;
+  /** Says that a problem is over, such as `session_expired` after a sign-in. Its next notice is a new one. */
+  resolve(kind: Kind): void;
+  /** Runs one task at a time as `running`. What it throws is shown, sets the state, and is rethrown. */
+  run<Result>(task: () => Result | PromiseLike<Result>): Promise<Result>;
+  /** Listens until the result is called. A listener that throws does not stop the others. */
+  on<Event extends keyof DispatcherEvents>(event: Event, listener: DispatcherEvents[Event]): () => void;
+  readonly state: RunState;
+  setState(state: RunState): void;
+  readonly locale: Catalogue | undefined;
+  /** Words later notices from this catalogue. */
+  setLocale(locale: Catalogue | undefined): void;
+}

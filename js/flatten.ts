@@ -1,0 +1,122 @@
+// Turns any value into JSON for the engine. Nothing that a value does can make this throw or run long.
+import { MAX_FRAME_LENGTH } from "./engine/instance.js";
+
+export const TOO_LARGE = "[input too large]";
+
+const MAX_DEPTH = 64;
+
+/** Each value counts as this many characters, which also bounds a graph that holds the same objects many times. */
+const VALUE_COST = 64;
+
+/** What errors, events and responses keep on their prototypes, or hide from `Object.keys`. */
+const HIDDEN_KEYS = [
+  "name",
+  "message",
+  "stack",
+  "cause",
+  "errors",
+  "code",
+  "type",
+  "reason",
+  "error",
+  "data",
+  "status",
+  "statusText",
+  "headers",
+];
+
+type Fields = Record<string, unknown>;
+
+/** By tag, since `instanceof` fails across frames and test sandboxes. */
+export function tagOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice(8, -1);
+}
+
+export function isError(value: unknown): value is Error {
+  return value instanceof Error || /^(Error|DOMException)$/.test(tagOf(value));
+}
+
+export function isPlain(value: object): boolean {
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+export function bytesOf(value: unknown): Uint8Array | undefined {
+  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  return tagOf(value) === "ArrayBuffer" ? new Uint8Array(value as ArrayBuffer) : undefined;
+}
+
+/** `read()`, or undefined if a getter or a proxy throws. */
+export function safely<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+/** The value as JSON, or "" if it is too large. What cannot be read is left out. */
+export function flatten(root: unknown): string {
+  const ancestors: object[] = [];
+  let budget = MAX_FRAME_LENGTH;
+
+  function write(value: unknown): string | undefined {
+    budget -= VALUE_COST + (typeof value === "string" ? value.length : 0);
+    if (budget < 0) return undefined;
+    if (typeof value === "bigint") return `"${value}"`;
+    if (typeof value !== "object" || value === null) return JSON.stringify(value) as string | undefined;
+    if (ancestors.includes(value)) return '"[circular]"';
+    if (ancestors.length >= MAX_DEPTH) return `"${TOO_LARGE}"`;
+    ancestors.push(value);
+    const json = safely(() => writeObject(value as Fields));
+    ancestors.pop();
+    return json;
+  }
+
+  function writeObject(value: Fields): string | undefined {
+    if (Array.isArray(value) || tagOf(value) === "Set") {
+      return `[${writeEach(value as unknown as Iterable<unknown>, (item) => write(item) ?? "null")}]`;
+    }
+    if (isPlain(value)) return writeFields(Object.keys(value), (key) => value[key]);
+    if (bytesOf(value)) return '"[binary]"';
+    if (!isError(value)) {
+      if (typeof value.toJSON === "function") return write(value.toJSON());
+      // Map, Headers and their kin
+      if (typeof value.entries === "function") {
+        const map = value as unknown as Map<string, unknown>;
+        return writeFields(map.keys(), (key) => map.get(key));
+      }
+      // Sockets, streams and DOM nodes lead to everything else in the program.
+      if (value.pipe ?? value.addEventListener ?? value.addListener) return undefined;
+    }
+    return writeFields(new Set([...HIDDEN_KEYS, ...Object.keys(value)]), (key) => value[key]);
+  }
+
+  function writeFields(keys: Iterable<string>, read: (key: string) => unknown): string {
+    return `{${writeEach(keys, (key) => {
+      const json = write(safely(() => read(key)));
+      budget -= String(key).length;
+      return json && `${JSON.stringify(String(key))}:${json}`;
+    })}}`;
+  }
+
+  function writeEach<Item>(items: Iterable<Item>, writeItem: (item: Item) => string | undefined): string {
+    let list = "";
+    for (const item of items) {
+      const json = writeItem(item);
+      if (budget < 0) break;
+      if (json) list += list ? `,${json}` : json;
+    }
+    return list;
+  }
+
+  const json = write(root) ?? "null";
+  return budget < 0 ? "" : json;
+}
+
+/** Any value where a text was expected: an error's own words, or else its JSON. */
+export function textOf(value: unknown): string {
+  if (typeof value === "string") return value;
+  if (value === undefined || value === null) return "";
+  return safely(() => (isError(value) ? String(value) : undefined)) ?? (flatten(value) || TOO_LARGE);
+}

@@ -1,0 +1,30 @@
+export { createDispatcher } from "./dispatch/dispatcher.js";
+export type {
+  Delivery,
+  Dispatcher,
+  DispatcherEvents,
+  DispatcherOptions,
+  ErrorContext,
+  ReportEvent,
+  StackFrame,
+  StateChange,
+} from "./dispatch/types.js";
+export { engineStatus } from "./engine/instance.js";
+export { explain, explainResponse } from "./explain.js";
+export { pickLocale } from "./locale.js";
+export { userMessage, type MessageOptions } from "./message.js";
+export { redactions, sanitize, scrub, type Redaction } from "./sanitize.js";
+export type {
+  Action,
+  Catalogue,
+  Channel,
+  ExplainOptions,
+  Kind,
+  MessageKey,
+  Notice,
+  Patterns,
+  RuleGroup,
+  RunState,
+  SanitizeOptions,
+  Severity,
+} from "./types.js";

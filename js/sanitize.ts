@@ -1,0 +1,92 @@
+import type { Instance } from "./engine/instance.js";
+import { sanitizeShapes, settingsOf, withEngine, type Settings } from "./engine/settings.js";
+import { TOO_LARGE, flatten, textOf } from "./flatten.js";
+import type { SanitizeOptions } from "./types.js";
+
+/** A part of a text that `sanitize` hides, in UTF-16 offsets. */
+export interface Redaction {
+  start: number;
+  end: number;
+  /** The rule's id, as `docs/sanitizing.md` lists it. */
+  rule: string;
+}
+
+/** What stands for a whole text when the engine cannot look at it. */
+export const UNAVAILABLE = "[unavailable]";
+
+/** The engine refuses longer text; this spares copying it there first. */
+export const MAX_TEXT_LENGTH = 4 << 20;
+
+type Rules = [id: string, placeholder: string][];
+
+const readRules = (api: Instance["api"]): Rules => api.rules();
+
+/** Calls `visit` with each redaction, in order. Returns false if the engine could not look. */
+function scan(
+  text: string,
+  settings: Settings,
+  visit: (start: number, end: number, id: string, placeholder: string) => void,
+): boolean {
+  if (text.length > MAX_TEXT_LENGTH) {
+    visit(0, text.length, "too-large", TOO_LARGE);
+    return true;
+  }
+  return withEngine(
+    settings,
+    (engine, instance) => {
+      let at = engine.redactions(instance.write(text)) >>> 2;
+      if (at === 0) return true;
+      const rules = instance.resident(readRules, readRules);
+      const words = instance.words as unknown as Record<number, number>;
+      for (let left = words[at] as number; left > 0; left--, at += 3) {
+        const rule = rules[words[at + 3] as number] as Rules[number];
+        visit(words[at + 1] as number, words[at + 2] as number, rule[0], rule[1]);
+      }
+      return true;
+    },
+    () => false,
+  );
+}
+
+/** @internal */
+export function sanitizeWith(text: string, settings: Settings): string {
+  let output = "";
+  let copied = 0;
+  const looked = scan(text, settings, (start, end, _id, placeholder) => {
+    output += text.slice(copied, start) + placeholder;
+    copied = end;
+  });
+  return looked ? output + text.slice(copied) : UNAVAILABLE;
+}
+
+/** @internal */
+export function scrubWith(value: unknown, settings: Settings): unknown {
+  const json = flatten(value);
+  if (!json) return TOO_LARGE;
+  return withEngine(
+    settings,
+    (engine, instance) => JSON.parse(engine.scrub(instance.write(json))),
+    () => UNAVAILABLE,
+  );
+}
+
+/** `text` with secrets, paths, stack frames, private hosts and personal data hidden. Harmless text stays as it is. */
+export function sanitize(text: string, options?: SanitizeOptions): string {
+  return sanitizeWith(textOf(text), settingsOf(options, sanitizeShapes));
+}
+
+/** The parts of `text` that `sanitize` hides: in order, and apart. */
+export function redactions(text: string, options?: SanitizeOptions): Redaction[] {
+  const source = textOf(text);
+  const found: Redaction[] = [];
+  const looked = scan(source, settingsOf(options, sanitizeShapes), (start, end, rule) =>
+    found.push({ start, end, rule }),
+  );
+  return looked ? found : [{ start: 0, end: source.length, rule: "unavailable" }];
+}
+
+/** A copy of `value` as JSON data, with what its keys and its texts give away hidden. */
+export function scrub(value: unknown, options?: SanitizeOptions): unknown {
+  const settings = settingsOf(options, sanitizeShapes);
+  return value === undefined ? undefined : scrubWith(value, settings);
+}

@@ -1,0 +1,133 @@
+// Builds pkg/: two wasm modules, and the TypeScript once for each way of loading them.
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { inlineSource } from "./inline.js";
+import { root, run, say, stop } from "./shell.js";
+
+const pkg = (...parts) => join(root, "pkg", ...parts);
+const read = (...parts) => readFileSync(pkg(...parts), "utf8");
+
+function write(path, content) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content);
+}
+
+const MODULES = { engine: [], patterns: ["--no-default-features", "--features", "patterns"] };
+
+const esm = (exports) =>
+  Object.entries(exports).map(([name, code]) => `export ${name === "default" ? name : `const ${name} =`} ${code};\n`);
+const cjs = (exports) => [
+  'Object.defineProperty(exports, "__esModule", { value: true });\n',
+  ...Object.entries(exports).map(([name, code]) => `exports.${name} = ${code};\n`),
+];
+
+/** Workers refuse to compile bytes, so they import the module. Everything else gets it inline. */
+const VARIANTS = {
+  esm: { format: esm },
+  cjs: { format: cjs },
+  workerd: { format: esm, importSuffix: "" },
+  "edge-light": { format: esm, importSuffix: "?module" },
+};
+
+function buildWasm(name, features) {
+  const folder = pkg("wasm-pack", name);
+  // Panic locations would otherwise name the builder's folders.
+  const remaps = [homedir(), process.env.CARGO_HOME, root]
+    .filter(Boolean)
+    .map((path) => `--remap-path-prefix=${path}=`);
+  const env = {
+    ...process.env,
+    CARGO_ENCODED_RUSTFLAGS: remaps.join("\x1f"),
+    CARGO_TARGET_DIR: join(root, "target", name),
+  };
+  const options = ["--release", "--target=no-modules", "--no-pack", "--mode=no-install", `--out-dir=${folder}`];
+  run("wasm-pack", ["--log-level=error", "build", ...options, "--", "--quiet", ...features], { env });
+  run("wasm-opt", [
+    join(folder, "softland_bg.wasm"),
+    "-Os",
+    "--strip-debug",
+    "--strip-producers",
+    "--strip-target-features",
+    "-o",
+    join(folder, "small.wasm"),
+  ]);
+
+  const types = read("wasm-pack", name, "softland.d.ts");
+  write(
+    pkg("generated/wasm", `${name}.d.ts`),
+    `${types.slice(0, types.indexOf("\ndeclare type InitInput"))}
+export type { wasm_bindgen as Classes };
+export const compile: () => WebAssembly.Module;
+export const instantiate: (module: WebAssembly.Module, encoder: unknown, decoder: unknown) => typeof wasm_bindgen & { memory: WebAssembly.Memory };
+`,
+  );
+}
+
+/** wasm-bindgen's script as a function, so that a trapped instance can be replaced, and without its `fetch` loader. */
+function instantiateSource(name) {
+  let glue = read("wasm-pack", name, "softland.js");
+  const edit = (pattern, replacement) => {
+    if (glue.match(new RegExp(pattern, "g"))?.length !== 1)
+      stop(`wasm-bindgen's output has changed: expected one ${pattern}`);
+    glue = glue.replace(pattern, replacement);
+  };
+  edit(/^let wasm_bindgen = \(function\(exports\) \{[^]*?\n {4}\}\n/, "");
+  edit(
+    / {4}async function __wbg_load[^]*$/,
+    "    __wbg_finalize_init(new WebAssembly.Instance(module, __wbg_get_imports()), module);\n    return { ...exports, memory: wasm.memory };\n",
+  );
+  return `(module, TextEncoder, TextDecoder) => {\n    const exports = {};\n${glue}}`;
+}
+
+function writeLoaders(variant, { format, importSuffix }) {
+  for (const name of Object.keys(MODULES)) {
+    const bytes = readFileSync(pkg("wasm-pack", name, "small.wasm"));
+    const instantiate = instantiateSource(name);
+    const lines =
+      importSuffix === undefined
+        ? format({ compile: inlineSource(bytes), instantiate })
+        : [
+            `import compiled from "./${name}.wasm${importSuffix}";\n`,
+            ...format({ compile: "() => compiled", instantiate }),
+          ];
+    write(pkg(variant, "wasm", `${name}.js`), lines.join(""));
+    if (importSuffix !== undefined) write(pkg(variant, "wasm", `${name}.wasm`), bytes);
+  }
+}
+
+function writeLocales(variant, { format } = {}) {
+  for (const file of readdirSync(join(root, "locales"))) {
+    const catalogue = JSON.parse(readFileSync(join(root, "locales", file), "utf8"));
+    const path = pkg(variant, "locales", catalogue.tag);
+    if (format) write(`${path}.js`, format({ default: JSON.stringify(catalogue, null, 2) }).join(""));
+    write(
+      `${path}.d.ts`,
+      'import type { Catalogue } from "../types.js";\ndeclare const catalogue: Catalogue;\nexport default catalogue;\n',
+    );
+    if (catalogue.tag === "en") {
+      const keys = Object.keys(catalogue.messages).map((key) => `\n  | "${key}"`);
+      write(pkg(variant, "message-key.d.ts"), `export type MessageKey =${keys.join("")};\n`);
+    }
+  }
+}
+
+export function build() {
+  say("building pkg/");
+  for (const entry of readdirSync(pkg())) if (entry !== "README.md") rmSync(pkg(entry), { recursive: true });
+  for (const [name, features] of Object.entries(MODULES)) buildWasm(name, features);
+  writeLocales("generated");
+
+  const tsc = (...options) => run(process.execPath, ["node_modules/typescript/bin/tsc", ...options]);
+  tsc();
+  tsc("--module", "commonjs", "--moduleResolution", "bundler", "--noCheck", "--outDir", pkg("cjs"));
+  write(pkg("cjs/package.json"), '{ "type": "commonjs", "sideEffects": false }\n');
+
+  for (const variant of ["workerd", "edge-light"]) {
+    cpSync(pkg("esm"), pkg(variant), { recursive: true, filter: (path) => !path.endsWith(".d.ts") });
+  }
+  for (const [variant, loading] of Object.entries(VARIANTS)) {
+    writeLoaders(variant, loading);
+    writeLocales(variant, loading);
+  }
+}

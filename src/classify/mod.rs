@@ -1,0 +1,143 @@
+//! Decides what an error means. The precedence is the order of the rows in `rules.rs`.
+
+mod rules;
+
+use crate::decode::{Evidence, Setting, normalise};
+use crate::model::{Kind, named};
+use crate::text::{Text, part, pieces};
+use crate::words::Word;
+use rules::{GIT_HOSTS, PROVIDERS, RULES, Rule};
+
+named! {
+    /// Whose credentials a 401 on a connection is about.
+    Unauthorized {
+        /// The user's session with the app.
+        App = "app",
+        /// A model provider's key.
+        Provider = "provider",
+    }
+}
+
+/// An app's own rules, which come before the built-in ones.
+#[derive(Default)]
+pub struct Classifier {
+    codes: Vec<(Word, Kind)>,
+    phrases: Vec<(String, Kind)>,
+    pub unauthorized: Option<Unauthorized>,
+}
+
+pub struct Verdict<'a> {
+    pub kind: Kind,
+    pub retryable: bool,
+    /// The finer name that the source gave. Not yet sanitized.
+    pub code: Option<&'a str>,
+}
+
+impl Classifier {
+    pub fn add_code(&mut self, code: &str, kind: Kind) {
+        self.codes.push((Word::of(code.as_bytes()), kind));
+    }
+
+    /// Returns false if the phrase has no word in it.
+    pub fn add_phrase(&mut self, phrase: &str, kind: Kind) -> bool {
+        let mut words = String::new();
+        normalise(&mut words, phrase);
+        let has_words = words.len() > 1;
+        self.phrases.extend(has_words.then(|| (part(&words, 1, words.len() - 1).to_owned(), kind)));
+        has_words
+    }
+
+    pub fn classify<'a>(&self, evidence: &'a Evidence) -> Verdict<'a> {
+        let prose = Prose::new(&evidence.prose);
+        let by_own_code = || {
+            let matching =
+                |&(code, kind): &(Word, Kind)| Some((kind, evidence.codes().find(|(word, _)| *word == code)?.1));
+            self.codes.iter().find_map(matching)
+        };
+        let by_own_phrase = || self.phrases.iter().find(|(phrase, _)| prose.has(phrase)).map(|(_, kind)| (*kind, None));
+        let by_rule = || {
+            let matching = |rule: &Rule| Some((rule.kind, rule.matches(evidence, &prose)?));
+            let (kind, code) = RULES.iter().find_map(matching).unwrap_or((Kind::Unknown, None));
+            (self.refine(kind, evidence, &prose), code)
+        };
+        let declared = evidence.declared.map(|kind| (kind, None));
+        let (kind, code) = by_own_code().or_else(by_own_phrase).or(declared).unwrap_or_else(by_rule);
+        let code = code.or_else(|| evidence.codes().filter_map(|(_, name)| name).next_back());
+        // "Not Implemented" and "HTTP Version Not Supported" do not pass.
+        Verdict { kind, code, retryable: kind.is_retryable() && !matches!(evidence.status, Some(501 | 505)) }
+    }
+
+    /// Signing the user out is the costliest mistake, so a failed authentication is looked at twice.
+    fn refine(&self, kind: Kind, evidence: &Evidence, prose: &Prose) -> Kind {
+        let is_own_connection = self.unauthorized == Some(Unauthorized::App) && evidence.setting != Setting::Tool;
+        match kind {
+            Kind::ProviderAuth if is_own_connection && evidence.status == Some(401) => Kind::SessionExpired,
+            Kind::SessionExpired if is_own_connection => kind,
+            Kind::SessionExpired if GIT_HOSTS.matches(evidence, prose).is_some() => Kind::GitAuth,
+            Kind::SessionExpired if evidence.setting == Setting::Tool => Kind::Tool,
+            Kind::SessionExpired if self.unauthorized == Some(Unauthorized::Provider) => Kind::ProviderAuth,
+            Kind::SessionExpired
+                if evidence.has_code("invalid_session_api_key") || evidence.has_code("session_expired") =>
+            {
+                kind
+            }
+            Kind::SessionExpired if PROVIDERS.matches(evidence, prose).is_some() => Kind::ProviderAuth,
+            // OpenRouter's, which reads like an app's own
+            Kind::SessionExpired if evidence.has_code("numeric_401") && prose.has("user not found") => {
+                Kind::ProviderAuth
+            }
+            Kind::Unknown if evidence.setting == Setting::Tool => Kind::Tool,
+            _ => kind,
+        }
+    }
+}
+
+impl Rule {
+    /// `Some` if the rule applies, with the name of the code that made it.
+    fn matches<'a>(&self, evidence: &'a Evidence, prose: &Prose) -> Option<Option<&'a str>> {
+        let by_code = evidence
+            .codes()
+            .filter(|(word, _)| self.codes.has(*word))
+            .map(|(_, name)| name)
+            .max_by_key(Option::is_some);
+        let is_tool_row = self.kind == Kind::Tool && evidence.setting == Setting::Tool;
+        by_code.or_else(|| (is_tool_row || pieces(self.phrases, b'|').any(|phrase| prose.has(phrase))).then_some(None))
+    }
+}
+
+/// An error's words, and where each begins.
+struct Prose<'a> {
+    text: Text<'a>,
+    starts: Vec<(usize, [u8; 2])>,
+}
+
+impl<'a> Prose<'a> {
+    /// How far apart the two sides of a `*` may stand.
+    const MAX_GAP: usize = 64;
+
+    fn new(prose: &'a str) -> Self {
+        let text = Text(prose.as_bytes());
+        let starts =
+            (1..text.len()).filter(|&at| text.before(at) == b' ').map(|at| (at, [text.at(at), text.at(at + 1)]));
+        Self { text, starts: starts.collect() }
+    }
+
+    /// A phrase matches from the start of a word, and may end inside one. `*` stands for a few words of the same
+    /// message, and `**` for any number.
+    fn has(&self, phrase: &str) -> bool {
+        let Some(lead) = phrase.as_bytes().first_chunk() else { return false };
+        self.starts.iter().any(|(at, start)| start == lead && self.has_at(*at, phrase))
+    }
+
+    fn has_at(&self, at: usize, phrase: &str) -> bool {
+        let head = pieces(phrase, b'*').next().unwrap_or_default();
+        if !self.text.has(at, head) {
+            return false;
+        }
+        let Some(rest) = phrase.get(head.len() + 1..) else { return true };
+        let (rest, gap) = rest.strip_prefix('*').map_or((rest, Self::MAX_GAP), |rest| (rest, 16 * Self::MAX_GAP));
+        let end = at + head.len();
+        let mut later = (end..end + gap).take_while(|&at| !self.text.is_line_end(at));
+        later.any(|at| self.text.before(at) == b' ' && self.text.has(at, rest))
+    }
+}

@@ -1,0 +1,279 @@
+//! JSON and Python reprs, read in place.
+//!
+//! A value is a slice of its source, and nothing is parsed until it is asked for, so a 6 MB screenshot costs one
+//! skip and no memory. Reading never fails: text that is cut off or broken yields what stands before the break.
+
+use crate::text::{SPACE, Set, Text, part, trim};
+use std::borrow::Cow;
+
+/// Nothing nested deeper than this is read.
+pub const MAX_DEPTH: usize = 64;
+
+#[derive(Clone, Copy)]
+pub struct Json<'a>(&'a str);
+
+impl<'a> Json<'a> {
+    /// The value that `source` begins with. Whatever follows a container or a string is ignored.
+    pub fn new(source: &'a str) -> Self {
+        Self(trim(source))
+    }
+
+    /// The value that begins at `start`, and its end.
+    pub fn at(source: &'a str, start: usize) -> (Self, usize) {
+        let end = value_end(Text(source.as_bytes()), start);
+        (Self(part(source, start, end)), end)
+    }
+
+    pub fn source(self) -> &'a str {
+        self.0
+    }
+
+    fn first(self) -> u8 {
+        Text(self.0.as_bytes()).at(0)
+    }
+
+    pub fn is_object(self) -> bool {
+        self.first() == b'{'
+    }
+
+    pub fn is_array(self) -> bool {
+        self.first() == b'['
+    }
+
+    pub fn is_container(self) -> bool {
+        self.is_object() || self.is_array()
+    }
+
+    pub fn is_string(self) -> bool {
+        matches!(self.first(), b'"' | b'\'')
+    }
+
+    pub fn boolean(self) -> Option<bool> {
+        match self.0 {
+            "true" | "True" => Some(true),
+            "false" | "False" => Some(false),
+            _ => None,
+        }
+    }
+
+    /// A number that is not negative and has no exponent.
+    pub fn number(self) -> Option<f64> {
+        Text(self.0.as_bytes()).decimal(0).filter(|&(_, end)| end == self.0.len()).map(|(number, _)| number)
+    }
+
+    /// A string's content as written, or any other value's source. It suits names and codes, which have no escapes.
+    pub fn label(self) -> &'a str {
+        if !self.is_string() {
+            return self.0;
+        }
+        let closed = self.0.len() > 1 && self.0.as_bytes().last() == Some(&self.first());
+        part(self.0, 1, self.0.len() - usize::from(closed))
+    }
+
+    pub fn string(self) -> Option<Cow<'a, str>> {
+        self.is_string().then(|| unescape(self.label()))
+    }
+
+    /// An object's fields, or an array's items under empty names.
+    pub fn entries(self) -> Entries<'a> {
+        Entries { source: self.0, at: if self.is_container() { 1 } else { self.0.len() }, named: self.is_object() }
+    }
+
+    pub fn get(self, name: &str) -> Option<Self> {
+        self.entries().find(|(key, _)| key.label() == name).map(|(_, value)| value)
+    }
+
+    pub fn get_number(self, name: &str) -> Option<f64> {
+        self.get(name)?.number()
+    }
+
+    pub fn get_string(self, name: &str) -> Option<Cow<'a, str>> {
+        self.get(name)?.string()
+    }
+}
+
+impl Default for Json<'_> {
+    fn default() -> Self {
+        Self("null")
+    }
+}
+
+pub struct Entries<'a> {
+    source: &'a str,
+    at: usize,
+    named: bool,
+}
+
+impl<'a> Iterator for Entries<'a> {
+    type Item = (Json<'a>, Json<'a>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        static SEPARATOR: Set = SPACE.with(",");
+        let text = Text(self.source.as_bytes());
+        let mut start = text.skip(self.at, &SEPARATOR);
+        let mut key = Json("");
+        if self.named {
+            (key, start) = Json::at(self.source, start);
+            start = text.skip(start, &SPACE);
+            if text.at(start) != b':' {
+                return None;
+            }
+            start = text.skip(start + 1, &SPACE);
+        }
+        let (value, end) = Json::at(self.source, start);
+        self.at = end;
+        (end > start).then_some((key, value))
+    }
+}
+
+fn value_end(text: Text, start: usize) -> usize {
+    static SCALAR: Set = Set::of("").with_range(b'!', 0xff).without(",:]}");
+    static FILLER: Set = Set::of("").with_range(0, 0xff).without("\"'[]{}");
+    match text.at(start) {
+        b'"' | b'\'' => string_end(text, start),
+        b'{' | b'[' => {
+            let (mut at, mut depth) = (start, 0_usize);
+            while at < text.len() {
+                match text.at(at) {
+                    b'{' | b'[' => (at, depth) = (at + 1, depth + 1),
+                    b'}' | b']' if depth == 1 => return at + 1,
+                    b'}' | b']' => (at, depth) = (at + 1, depth - 1),
+                    _ => at = string_end(text, at),
+                }
+                at = text.skip(at, &FILLER);
+            }
+            text.len()
+        }
+        _ => text.skip(start, &SCALAR),
+    }
+}
+
+/// Frames are mostly strings, so this looks at eight bytes at a time.
+fn string_end(text: Text, start: usize) -> usize {
+    const ONES: u64 = u64::MAX / 0xff;
+    let zero_bytes = |chunk: u64| chunk.wrapping_sub(ONES) & !chunk & (ONES << 7);
+    let quote = text.at(start);
+    let mut at = start + 1;
+    while at < text.len() {
+        if let Some(chunk) = text.0[at..].first_chunk().copied().map(u64::from_le_bytes) {
+            let stops = zero_bytes(chunk ^ (ONES * u64::from(quote))) | zero_bytes(chunk ^ (ONES * u64::from(b'\\')));
+            at += stops.trailing_zeros() as usize / 8;
+            if stops == 0 {
+                continue;
+            }
+        }
+        match text.at(at) {
+            byte if byte == quote => return at + 1,
+            b'\\' => at += 2,
+            _ => at += 1,
+        }
+    }
+    text.len()
+}
+
+/// The character that the backslash at `at` stands for, and the escape's end.
+pub fn escape_at(text: Text, at: usize) -> Option<(char, usize)> {
+    let (code, length) = match text.at(at + 1) {
+        b'n' => (0x0a, 2),
+        b'r' => (0x0d, 2),
+        b't' => (0x09, 2),
+        b'b' => (0x08, 2),
+        b'f' => (0x0c, 2),
+        byte @ (b'"' | b'\'' | b'/' | b'\\') => (u32::from(byte), 2),
+        b'x' => (text.hex(at + 2, 2)?, 4),
+        b'u' => match (text.hex(at + 2, 4)?, text.after(at + 6, "\\u").and_then(|low| text.hex(low, 4))) {
+            (high @ 0xd800..0xdc00, Some(low @ 0xdc00..0xe000)) => (0x10000 + ((high & 0x3ff) << 10 | low & 0x3ff), 12),
+            (code, _) => (code, 6),
+        },
+        _ => return None,
+    };
+    Some((char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER), at + length))
+}
+
+fn unescape(content: &str) -> Cow<'_, str> {
+    let text = Text(content.as_bytes());
+    let mut output = String::new();
+    let (mut copied, mut from) = (0, 0);
+    while let Some(at) = text.find(from, text.len(), "\\") {
+        from = at + 1;
+        if let Some((character, end)) = escape_at(text, at) {
+            output.push_str(part(content, copied, at));
+            output.push(character);
+            (copied, from) = (end, end);
+        }
+    }
+    if copied == 0 { Cow::Borrowed(content) } else { Cow::Owned(output + part(content, copied, content.len())) }
+}
+
+/// Appends `text` as a JSON string.
+pub fn write_string(output: &mut String, text: &str) {
+    output.push('"');
+    for character in text.chars() {
+        match character {
+            '"' | '\\' => output.extend(['\\', character]),
+            '\0'..' ' => {
+                output.push_str(if character < '\x10' { "\\u000" } else { "\\u001" });
+                output.push(char::from(b"0123456789abcdef"[character as usize & 15]));
+            }
+            _ => output.push(character),
+        }
+    }
+    output.push('"');
+}
+
+/// Appends a copy of a container. `write_entry` appends one entry, or returns false to leave it out.
+pub fn write_container(
+    output: &mut String,
+    container: Json,
+    write_entry: &mut dyn FnMut(&mut String, Json, Json) -> bool,
+) {
+    output.push(if container.is_object() { '{' } else { '[' });
+    let start = output.len();
+    for (key, value) in container.entries() {
+        let mark = output.len();
+        if mark > start {
+            output.push(',');
+        }
+        if !write_entry(output, key, value) {
+            output.truncate(mark);
+        }
+    }
+    output.push(if container.is_object() { '}' } else { ']' });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_json_reprs_and_cut_text_alike() {
+        for source in [
+            r#"{"skip": [1, {"x": "]}\""}], "error": {"message": "it's \u00e9\n"}}"#,
+            r#"{'skip': None, 'error': {'message': "it's \xe9\n"}} and more"#,
+            "\u{feff} {\"error\":{\"message\":\"it's é\\n",
+        ] {
+            let message = Json::new(source).get("error").and_then(|error| error.get_string("message"));
+            assert_eq!(message.as_deref(), Some("it's é\n"), "{source}");
+        }
+    }
+
+    #[test]
+    fn strings_agree_with_serde_json() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let pick = |_| random.choice("ab\"\\/'\n\u{1}\u{1f}é😀".chars().collect::<Vec<_>>()).unwrap();
+            let text: String = (0..20).map(pick).collect();
+            let mut written = String::new();
+            write_string(&mut written, &text);
+            assert_eq!(serde_json::from_str::<String>(&written).unwrap(), text);
+            let theirs = serde_json::json!({ "a": text, "b": 1.5 }).to_string();
+            assert_eq!(Json::new(&theirs).get_string("a").unwrap(), text);
+            assert_eq!(Json::new(&theirs).get_number("b"), Some(1.5));
+        }
+    }
+
+    #[test]
+    fn joins_surrogate_pairs_and_replaces_lone_ones() {
+        assert_eq!(Json::new(r#""\ud83d\ude00 \ud83d""#).string().unwrap(), "😀 \u{fffd}");
+    }
+}

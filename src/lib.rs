@@ -1,0 +1,61 @@
+//! Turns any error of an AI chat or agent app into one safe, useful notice.
+//!
+//! ```
+//! let raw = "Error code: 429 - {'error': {'message': 'No credit left for ana@example.com', 'code': 'insufficient_quota'}}";
+//! let notice = softland::explain(raw);
+//!
+//! assert_eq!(notice.kind, softland::Kind::Quota);
+//! assert_eq!(notice.title, "Usage limit reached");
+//! assert_eq!(notice.details.as_deref(), Some("No credit left for [email]"));
+//! assert!(!notice.retryable);
+//! ```
+//!
+//! The crate does no I/O and reads no clock, and no input makes it panic. The npm package of the same name is this
+//! crate compiled to WebAssembly, plus the timers, sockets and DOM that act on its decisions.
+
+// The policies behind the npm package's entries are called only by its bindings. Their tests run everywhere, and
+// dead code is checked in the wasm32 build.
+#![cfg_attr(not(all(target_arch = "wasm32", feature = "js")), allow(dead_code, unused_imports))]
+
+mod classify;
+mod decode;
+mod dispatch;
+mod explain;
+mod json;
+mod message;
+mod model;
+#[cfg(feature = "patterns")]
+mod patterns;
+mod sanitize;
+mod stack;
+mod text;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
+mod words;
+
+pub use classify::Unauthorized;
+pub use explain::{Explainer, Notice};
+pub use message::{Catalogue, TimeUnit, Wait};
+pub use model::{Action, Channel, ConfigError, Kind, Severity};
+#[cfg(feature = "patterns")]
+pub use patterns::Patterns;
+pub use sanitize::{Redaction, Rule, RuleGroup, SafeText, Sanitizer};
+
+/// `text` with secrets, paths, stack frames and personal data hidden. [`Sanitizer`] has the options.
+///
+/// ```
+/// let text = softland::sanitize("could not open /srv/app/.env: permission denied");
+/// assert_eq!(text.as_str(), "could not open [path]: permission denied");
+/// ```
+pub fn sanitize(text: &str) -> SafeText {
+    Sanitizer::default().sanitize(text)
+}
+
+/// The notice, in English, for a text or JSON that is known to be an error. [`Explainer`] has the options.
+///
+/// ```
+/// assert_eq!(softland::explain("Rate limit reached. Try again in 20s.").retry_after_ms, Some(20_000));
+/// ```
+pub fn explain(error: &str) -> Notice {
+    Explainer::default().explain(error)
+}

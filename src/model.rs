@@ -1,0 +1,181 @@
+//! The vocabulary that every other module shares.
+
+use std::fmt;
+
+/// Declares an enum whose variants have stable names, for JSON and for look-up.
+macro_rules! named {
+    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $name { $($(#[$doc])* #[doc = concat!("`\"", $text, "\"`")] $variant,)* }
+
+        impl $name {
+            /// Every value, in the order of declaration.
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            /// The name that JSON and JavaScript use.
+            pub const fn name(self) -> &'static str {
+                [$($text,)*][self as usize]
+            }
+
+            /// The value with this name, whatever its letter case and punctuation.
+            pub fn from_name(name: &str) -> Option<Self> {
+                const WORDS: &[$crate::words::Word] = &[$($crate::words::Word::of($text.as_bytes()),)*];
+                let wanted = $crate::words::Word::of(name.as_bytes());
+                WORDS.iter().zip(Self::ALL).find(|(word, _)| **word == wanted).map(|(_, value)| *value)
+            }
+        }
+
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(self.name())
+            }
+        }
+    };
+}
+pub(crate) use named;
+
+named! {
+    /// What an error means to the user. `docs/errors.md` describes each kind.
+    Kind {
+        SessionExpired = "session_expired",
+        Forbidden = "forbidden",
+        ProviderAuth = "provider_auth",
+        GitAuth = "git_auth",
+        Config = "config",
+        RateLimit = "rate_limit",
+        Quota = "quota",
+        ContentPolicy = "content_policy",
+        ContextLength = "context_length",
+        Timeout = "timeout",
+        Network = "network",
+        Unavailable = "unavailable",
+        ServerError = "server_error",
+        Runtime = "runtime",
+        Validation = "validation",
+        Patch = "patch",
+        NotFound = "not_found",
+        Conflict = "conflict",
+        LlmParse = "llm_parse",
+        Tool = "tool",
+        ToolNotFound = "tool_not_found",
+        MaxSteps = "max_steps",
+        Storage = "storage",
+        Retrieval = "retrieval",
+        Workflow = "workflow",
+        Mcp = "mcp",
+        Cancelled = "cancelled",
+        Unknown = "unknown",
+    }
+}
+
+named! {
+    /// How badly an error gets in the user's way.
+    Severity {
+        Critical = "critical",
+        High = "high",
+        Medium = "medium",
+        Low = "low",
+    }
+}
+
+named! {
+    /// Where a notice is shown.
+    Channel {
+        SessionExpired = "session-expired",
+        Toast = "toast",
+        Chat = "chat",
+        None = "none",
+    }
+}
+
+named! {
+    /// What the user can do about an error.
+    Action {
+        SignIn = "sign-in",
+        Settings = "settings",
+        Retry = "retry",
+        Billing = "billing",
+        Rephrase = "rephrase",
+        NewChat = "new-chat",
+        Resume = "resume",
+        Support = "support",
+    }
+}
+
+named! {
+    /// Where an agent's run stands.
+    RunState {
+        Idle = "idle",
+        Loading = "loading",
+        Running = "running",
+        AwaitingUserInput = "awaiting_user_input",
+        AwaitingUserConfirmation = "awaiting_user_confirmation",
+        UserConfirmed = "user_confirmed",
+        UserRejected = "user_rejected",
+        Paused = "paused",
+        RateLimited = "rate_limited",
+        Stopped = "stopped",
+        Finished = "finished",
+        Rejected = "rejected",
+        Error = "error",
+    }
+}
+
+impl Kind {
+    /// The default severity and action.
+    pub(crate) const fn defaults(self) -> (Severity, Option<Action>) {
+        use {Action::*, Severity::*};
+        match self {
+            Self::SessionExpired => (High, Some(SignIn)),
+            Self::Forbidden => (High, None),
+            Self::ProviderAuth | Self::GitAuth | Self::Config => (High, Some(Settings)),
+            Self::RateLimit | Self::Conflict | Self::LlmParse => (Low, Some(Retry)),
+            Self::Quota => (Medium, Some(Billing)),
+            Self::ContentPolicy | Self::Validation | Self::Patch => (Medium, Some(Rephrase)),
+            Self::ContextLength => (Medium, Some(NewChat)),
+            Self::Timeout | Self::Network | Self::Unknown => (Medium, Some(Retry)),
+            Self::Unavailable => (High, Some(Retry)),
+            Self::ServerError | Self::Runtime => (Critical, Some(Retry)),
+            Self::NotFound | Self::Storage | Self::Retrieval => (Medium, None),
+            Self::Tool | Self::ToolNotFound | Self::Cancelled => (Low, None),
+            Self::MaxSteps => (Medium, Some(Resume)),
+            Self::Workflow => (High, Some(Support)),
+            Self::Mcp => (Medium, Some(Settings)),
+        }
+    }
+
+    /// Whether the service is at fault rather than the request.
+    pub(crate) const fn is_outage(self) -> bool {
+        matches!(self, Self::Timeout | Self::Network | Self::Unavailable | Self::ServerError | Self::Runtime)
+    }
+
+    /// Whether the same request can succeed later.
+    pub(crate) const fn is_retryable(self) -> bool {
+        self.is_outage() || matches!(self, Self::RateLimit | Self::Conflict | Self::LlmParse)
+    }
+}
+
+/// A bad option. It names the field and never repeats the value, which may be a secret.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ConfigError {
+    /// The option at fault, such as `locale.messages.quota.title`.
+    pub field: String,
+    /// What is wrong with it, as the rest of a sentence that begins with the field.
+    pub problem: String,
+}
+
+impl ConfigError {
+    pub(crate) fn new(field: &[&str], problem: &str) -> Self {
+        Self { field: field.concat(), problem: problem.to_owned() }
+    }
+}
+
+impl fmt::Display for ConfigError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} {}", self.field, self.problem)
+    }
+}
+
+impl std::error::Error for ConfigError {}

@@ -1,0 +1,59 @@
+//! The ids of cloud accounts, organisations and projects.
+
+use super::values::looks_random;
+use crate::sanitize::rule::{Redaction, Rule};
+use crate::sanitize::scan::Scan;
+use crate::text::{ALNUM, BLANK, DIGIT, LETTER, NAME, Set};
+use crate::words::words;
+
+/// `organization org-…`, `account_id: 1234…`, `/subscriptions/<uuid>`, `projects/<id>/locations`, or a bare `org-…`.
+pub fn after_name(scan: &mut Scan, at: usize) -> Option<Redaction> {
+    static GAP: Set = BLANK.with("\"'`:=/_-(#");
+    let text = scan.text;
+    if let Some(body) = text.after(at, "org-|org_|proj_|acct_|wrkspc_") {
+        let end = text.skip(body, &ALNUM);
+        if looks_random(text.slice(body, end), 14) {
+            return Rule::AccountId.hides(at, end);
+        }
+    }
+    let name_end = text.skip(at, &LETTER);
+    let names = words!(
+        "account accounts accountid org orgid organization organisation organizations organizationid project projects
+        projectid subscription subscriptions subscriptionid tenant tenants tenantid"
+    );
+    if !names.has(text.word(at, name_end)) {
+        return None;
+    }
+    let skip_gap = |from: usize| text.until(from + 5).skip(from, &GAP);
+    let mut start = skip_gap(name_end);
+    if let Some(end) = text.after(start, "id|number").filter(|&end| GAP.has(text.at(end))) {
+        start = skip_gap(end);
+    }
+    let end = text.until(start + 64).skip(start, &NAME);
+    let id = text.slice(start, end);
+    // An app's own `/projects/<uuid>` is a route.
+    let is_id = text.has_any(start, "org-|org_|proj_") && start > name_end
+        || text.skip(start, &DIGIT) == end && (10..=13).contains(&id.len())
+        || text.has(end, "/locations/")
+        || text.has_any(end, "/secrets/|/topics/|/databases/") && text.has(at, "projects/")
+        || !text.has(at, "project") && looks_random(id, 24);
+    is_id.then(|| Rule::AccountId.hides(start, end))?
+}
+
+/// The fifth field of `arn:partition:service:region:account:resource`
+pub fn in_arn(scan: &mut Scan, at: usize) -> Option<Redaction> {
+    let text = scan.text;
+    let mut field = text.after(at, "arn:")?;
+    for _ in 0..3 {
+        field = text.after(text.skip(field, &NAME), ":")?;
+    }
+    Rule::AccountId.hides(field, text.after_digits(field)?)
+}
+
+/// The account in a container registry's host or a queue's URL.
+pub fn aws_number(scan: &mut Scan, at: usize) -> Option<Redaction> {
+    let text = scan.text;
+    let end = text.skip(at, &DIGIT);
+    (end - at == 12 && (text.has(end, ".dkr.") || text.has_before(at, "amazonaws.com/")))
+        .then(|| Rule::AccountId.hides(at, end))?
+}

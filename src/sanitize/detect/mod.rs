@@ -1,0 +1,14 @@
+//! One file for each family of things to hide. `scan.rs` says where each detector is asked.
+
+pub mod accounts;
+pub mod credentials;
+pub mod keys;
+pub mod network;
+pub mod paths;
+pub mod personal;
+pub mod private_keys;
+pub mod sql;
+pub mod stacks;
+pub mod tokens;
+pub mod urls;
+pub mod values;

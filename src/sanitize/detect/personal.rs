@@ -1,0 +1,76 @@
+//! E-mail addresses and payment cards.
+
+use crate::sanitize::rule::{Redaction, Rule};
+use crate::sanitize::scan::Scan;
+use crate::text::{ALNUM, DIGIT, DOTTED_NAME, LETTER, Set, Text};
+use crate::words::words;
+
+pub fn email(scan: &mut Scan, at: usize) -> Option<Redaction> {
+    static DOMAIN: Set = DOTTED_NAME.with_range(0x80, 0xdf);
+    static TRAILING: Set = Set::of(".-_");
+    let text = scan.text;
+    let end = text.trim_end(at + 1, text.skip(at + 1, &DOMAIN), &TRAILING);
+    let last_label = (at + 1..end).rfind(|&dot| text.at(dot) == b'.')? + 1;
+    let is_domain = end - last_label >= 2
+        && !text.any(last_label, end, &DIGIT)
+        // `logo@2x.png` and `react@18.x.latest` are no addresses.
+        && !words!("png jpg jpeg gif svg webp js css json tgz beta alpha rc canary latest").has(text.word(last_label, end));
+    let start = local_part_start(text, at);
+    (is_domain && start < at && text.slice(start, at) != b"git").then(|| Rule::Email.hides(start, end))?
+}
+
+/// Alphabets are part of a name. CJK text runs up to an address without a space, and is not.
+fn local_part_start(text: Text, end: usize) -> usize {
+    static LOCAL: Set = DOTTED_NAME.with("+%");
+    let mut at = end;
+    loop {
+        at = text.skip_back(at, &LOCAL, usize::MAX);
+        match text.before(at.saturating_sub(1)) {
+            0xc3..=0xdf => at -= 2,
+            letter
+                if text.before(at) == b'\''
+                    && LETTER.has(letter)
+                    && !ALNUM.has(text.before(at - 2))
+                    && letter != b'b' =>
+            {
+                at -= 1
+            }
+            // The `n` of an escaped line break is not the name's first letter.
+            _ => return at + usize::from(text.before(at) == b'\\' && matches!(text.at(at), b'n' | b't')),
+        }
+    }
+}
+
+pub fn card(scan: &mut Scan, at: usize) -> Option<Redaction> {
+    let text = scan.text;
+    if matches!(text.before(at), b'.' | b'-' | b'_') && ALNUM.has(text.before(at - 1)) {
+        return None;
+    }
+    let mut digits = [0; 19];
+    let (mut count, mut group) = (0, at);
+    loop {
+        let end = text.after_digits(group).filter(|&end| !LETTER.has(text.at(end)))?;
+        digits.get_mut(count..count + end - group)?.copy_from_slice(text.slice(group, end));
+        count += end - group;
+        if is_card_number(&digits[..count]) {
+            return Rule::Card.hides(at, end);
+        }
+        if !(4..=6).contains(&(end - group)) || !matches!(text.at(end), b' ' | b'-') {
+            return None;
+        }
+        group = end + 1;
+    }
+}
+
+/// One long number in ten passes the Luhn check by chance, so the issuer's prefix and length must fit too.
+fn is_card_number(digits: &[u8]) -> bool {
+    let is_issued = matches!(
+        (Text(digits).number(0, 2), digits.len()),
+        (22..=27 | 35 | 40..=55 | 60 | 62 | 64 | 65, 16) | (34 | 37, 15) | (30 | 36 | 38, 14) | (62, 19)
+    );
+    let weigh = |(index, digit): (usize, &u8)| match u32::from(digit & 15) {
+        digit if index % 2 == 0 => digit,
+        digit => digit * 2 % 10 + digit / 5,
+    };
+    is_issued && digits.iter().rev().enumerate().map(weigh).sum::<u32>() % 10 == 0
+}

@@ -1,0 +1,98 @@
+//! Database URLs, and other URLs that hold a login or are a secret themselves.
+
+use crate::sanitize::rule::{Redaction, Rule};
+use crate::sanitize::scan::Scan;
+use crate::text::{ALNUM, DIGIT, DOTTED_NAME, GRAPHIC, NAME, QUOTE, Set, Text};
+use crate::words::{Words, words};
+
+/// Without any `+driver`.
+const DATABASE_SCHEMES: Words = words!(
+    "postgres postgresql pg mysql mysql2 mysqlx mariadb mssql sqlserver oracle db2 sqlite sqlite3 libsql duckdb mongodb
+    redis rediss valkey valkeys memcached amqp amqps kafka nats cassandra clickhouse cockroachdb couchbase couchbases
+    neo4j bolt snowflake redshift trino presto influxdb prisma r2dbc odbc ecto"
+);
+
+/// Whoever has one of these URLs can post with it.
+const WEBHOOKS: &str = "hooks.slack.com/|discord.com/api/webhooks/|discordapp.com/api/webhooks/|hooks.zapier.com/|\
+    outlook.office.com/webhook|open.feishu.cn/open-apis/bot/|open.larksuite.com/open-apis/bot/|maker.ifttt.com/trigger/";
+
+const MAX_LOGIN: usize = 512;
+
+static URL: Set = GRAPHIC.without("\"'`<>\\").with_range(0x80, 0xe1);
+static AUTHORITY: Set = URL.without("/?#");
+
+pub fn at_scheme(scan: &mut Scan, colon: usize) -> Option<Redaction> {
+    static SCHEME: Set = ALNUM.with("+_");
+    let text = scan.text;
+    if text.at(colon + 1) != b'/' || text.at(colon + 2) != b'/' {
+        return None;
+    }
+    let (start, authority) = (text.skip_back(colon, &SCHEME, 32), colon + 3);
+    let login_end = login_end(text, authority);
+    let rule = if DATABASE_SCHEMES.has(text.word(start, text.skip(start, &ALNUM))) {
+        Rule::DatabaseUrl
+    } else if login_end.is_some() && !text.has(authority, "git@") || is_webhook(text, authority) {
+        Rule::SecretUrl
+    } else {
+        return None;
+    };
+    // "must start with postgres://" names a scheme and no database.
+    let end = url_end(text, login_end.unwrap_or(authority));
+    (end > authority).then(|| rule.hides(start, end))?
+}
+
+fn is_webhook(text: Text, host: usize) -> bool {
+    let host_end = text.until(host + 128).skip(host, &DOTTED_NAME);
+    matches!(text.at(host), b'h' | b'd' | b'o' | b'm') && text.has_any(host, WEBHOOKS)
+        || text.has_before(host_end, ".webhook.office.com")
+}
+
+/// The `@` that ends `user:password`. People paste passwords unescaped, so it may come after any mark.
+fn login_end(text: Text, authority: usize) -> Option<usize> {
+    static USER: Set = AUTHORITY.without(":[").with("\\");
+    static PASSWORD: Set = GRAPHIC.with_range(0x80, 0xff);
+    let text = text.until(authority + MAX_LOGIN);
+    let authority_end = text.skip(authority, &AUTHORITY);
+    let colon = text.skip(authority, &USER);
+    let port_end = text.skip(colon + 1, &DIGIT);
+    let has_port = port_end > colon + 1 && port_end - colon <= 6 && !ALNUM.has(text.at(port_end));
+    let mut end = authority_end;
+    if text.at(colon) == b':' && !has_port {
+        let closes_string = |at: usize| QUOTE.has(text.at(at)) && !ALNUM.has(text.at(at + 1)) || text.has(at, "://");
+        end = (colon + 1..).find(|&at| !PASSWORD.has(text.at(at)) || closes_string(at))?;
+    }
+    (authority..end).rfind(|&at| text.at(at) == b'@')
+}
+
+/// Leaves out the sentence's own punctuation, and brackets that opened before the URL.
+fn url_end(text: Text, from: usize) -> usize {
+    static TRAILING: Set = Set::of(".,;:!?)]}");
+    text.trim_end(from, text.skip(from, &URL), &TRAILING)
+}
+
+/// JDBC URLs, of which Oracle's have no `//`.
+pub fn jdbc(scan: &mut Scan, at: usize) -> Option<Redaction> {
+    let text = scan.text;
+    let driver_end = text.skip(text.after(at, "jdbc:")?, &NAME);
+    let rest = text.after(driver_end, "://|:")?;
+    let end = url_end(text, login_end(text, rest).unwrap_or(rest));
+    (end > rest).then(|| Rule::DatabaseUrl.hides(at, end))?
+}
+
+/// A login without a scheme: Go's `user:password@tcp(host)/db`, Oracle's `user/password@host:1521/db`.
+pub fn bare_login(scan: &mut Scan, at: usize) -> Option<Redaction> {
+    static LOGIN: Set = GRAPHIC.without("\"'`<>=(,[");
+    let text = scan.text;
+    let host = text.after(at + 1, "//").unwrap_or(at + 1);
+    let host_end = text.skip(host, &DOTTED_NAME);
+    let has_port = text.at(host_end) == b':' && DIGIT.has(text.at(host_end + 1)) && !text.has(host, "sha");
+    let is_address = has_port || text.has_any(host, "tcp(|unix(");
+    if host_end == host || !(is_address || text.at(host_end) == b'/' && !DIGIT.has(text.at(host))) {
+        return None;
+    }
+    let start = text.skip_back(at, &LOGIN, 128);
+    let user_end = text.skip(start, &DOTTED_NAME);
+    let has_password = text.at(user_end) == b':' || is_address && text.at(user_end) == b'/' && user_end > start;
+    (has_password && user_end + 1 < at && !text.has(user_end, "://"))
+        .then(|| Rule::DatabaseUrl.hides(start, url_end(text, at)))?
+}

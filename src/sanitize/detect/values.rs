@@ -1,0 +1,182 @@
+//! Where a key's value begins and ends, and whether it could be a credential.
+
+use crate::sanitize::rule::placeholder_end;
+use crate::text::{ALNUM, BLANK, DOTTED_NAME, GRAPHIC, LETTER, LINE, QUOTE, Set, Text};
+use crate::words::{Words, words};
+
+/// A value is judged by this many bytes, and read to its end only once it is to be hidden.
+const JUDGED_BYTES: usize = 96;
+
+/// What programs print in place of a value.
+const LITERALS: Words = words!(
+    "true false null none nil undefined yes no empty unset missing required optional invalid expired redacted hidden
+    filtered masked string str int object include omit same-origin bearer basic"
+);
+
+/// Words that a sentence about a credential has near its start, and a passphrase hardly does.
+const PROSE: Words = words!(
+    "a an the this that is are was were be has have had must should can cannot can't could may does do not no too
+    and or of to for in at with please expected required missing invalid incorrect wrong failed error unable unknown
+    field value input enter use check try access permission"
+);
+
+#[derive(Clone, Copy)]
+pub struct Value {
+    pub start: usize,
+    /// NUL for a bare value.
+    pub quote: u8,
+}
+
+impl Value {
+    /// The value at `at`, inside wrappers such as `Some("…")`, `[ '…' ]` and `b'…'`.
+    pub fn at(text: Text, at: usize) -> Option<Self> {
+        let mut start = text.skip(at, &BLANK);
+        for _ in 0..3 {
+            let name_end = text.until(start + 16).skip(start, &LETTER);
+            start = match text.at(name_end) {
+                _ if placeholder_end(text, start).is_some() => return None,
+                b'[' if name_end == start => text.skip(start + 1, &BLANK),
+                b'(' if name_end > start && QUOTE.has(text.at(name_end + 1)) => name_end + 1,
+                b'\'' | b'"' if name_end == start + 1 && matches!(text.at(start), b'b' | b'u' | b'r') => name_end,
+                _ => break,
+            };
+        }
+        let quote = text.at(start);
+        let value = match quote {
+            b'"' | b'\'' | b'`' => Self { start: start + 1, quote },
+            // ODBC braces a value; any other brace opens an object.
+            b'{' if text.before(start) == b'=' && ALNUM.has(text.at(start + 1)) => {
+                Self { start: start + 1, quote: b'}' }
+            }
+            // An escaped value is read in the decoded text.
+            b'{' | b'\\' | b'<' => return None,
+            _ => Self { start, quote: 0 },
+        };
+        let is_taken = text.has(value.start, "-----")
+            || placeholder_end(text, value.start).is_some_and(|end| value.end(text.until(end + 2)) <= end);
+        (!is_taken).then_some(value)
+    }
+
+    pub fn end(self, text: Text) -> usize {
+        if self.quote == 0 {
+            return bare_end(text, self.start);
+        }
+        let mut at = self.start;
+        while !text.is_line_end(at) {
+            match text.at(at) {
+                b'\\' => at += 1,
+                // SQL and ODBC double a quote to escape it; a careless writer leaves it as it is.
+                byte if byte == self.quote && text.at(at + 1) == byte && ALNUM.has(text.at(at + 2)) => at += 1,
+                byte if byte == self.quote && (at == self.start || !ALNUM.has(text.at(at + 1))) => break,
+                _ => {}
+            }
+            at += 1;
+        }
+        at.min(text.len())
+    }
+
+    /// As much of the value as it takes to judge it.
+    pub fn sample<'a>(self, text: Text<'a>) -> &'a [u8] {
+        text.slice(self.start, self.end(text.until(self.start + JUDGED_BYTES)))
+    }
+
+    /// Whether a sentence begins here, as in `password: must be 8 characters`.
+    pub fn is_prose(self, text: Text) -> bool {
+        static WORD: Set = LETTER.with("'").with_range(0x80, 0xff);
+        let text = if self.quote == 0 { text } else { text.until(self.start + self.sample(text).len()) };
+        let text = text.until(self.start + JUDGED_BYTES);
+        let first_end = text.skip(self.start, &WORD);
+        let first = text.slice(self.start, first_end);
+        if text.at(self.start) >= 0xe3 || !text.at(self.start).is_ascii() && text.at(first_end) == b' ' {
+            return true;
+        }
+        if !is_plain_word(first) || GRAPHIC.has(text.at(first_end)) && ALNUM.has(text.at(first_end + 1)) {
+            return false;
+        }
+        let is_english = |start: usize, end: usize| {
+            let has_suffix = ["ed", "ing", "ion", "ly", "able", "ent", "ch"].iter().any(|it| text.has_before(end, it));
+            PROSE.has(text.word(start, end)) || end - start > 5 && has_suffix
+        };
+        let second_end = text.skip(first_end + 1, &WORD);
+        let has_second = text.at(first_end) == b' ';
+        let is_verb = || words!("is are was has have must should does do cannot not too failed expired required");
+        PROSE.contains(first)
+            || (self.quote == 0 || has_second) && is_english(self.start, first_end)
+            || has_second && is_verb().has(text.word(first_end, second_end))
+    }
+}
+
+fn bare_end(text: Text, start: usize) -> usize {
+    // Letters of alphabets are part of a value; CJK text and wide punctuation follow it without a space.
+    static BARE: Set = GRAPHIC.without("\"'`<&;,\\").with_range(0x80, 0xe1);
+    static TRAILING: Set = Set::of(".,;:)]}>&");
+    static SPACED_KEY: Set = DOTTED_NAME.with(" ");
+    let mut at = text.skip(start, &BARE);
+    loop {
+        let next = text.at(at + 1);
+        let goes_on = match text.at(at) {
+            b'&' | b';' | b',' => {
+                let set = if text.at(at) == b';' { &SPACED_KEY } else { &DOTTED_NAME };
+                let next_key_end = text.until(at + 40).skip(at + 1, set);
+                BARE.has(next) && !matches!(text.at(next_key_end), b'=' | b':') && !text.has_any(at, "&amp;|&quot;|&#")
+            }
+            b'\\' if QUOTE.has(next) => ALNUM.has(text.at(at + 2)),
+            b'\\' => !text.has_any(at, "\\n|\\r|\\t|\\u00|\\x1b"),
+            b'"' | b'\'' | b'`' | b'<' => at > start && ALNUM.has(next) && !text.has_any(at, "<br|<p>"),
+            _ => false,
+        };
+        if !goes_on {
+            return text.trim_end(start, at, &TRAILING);
+        }
+        at = text.skip(at + 1, &BARE);
+    }
+}
+
+/// The end of the line, less any blanks before it.
+pub fn line_end(text: Text, from: usize) -> usize {
+    text.trim_end(from, text.skip(from, &LINE), &BLANK)
+}
+
+/// Whether this stands for a value rather than being one: `null`, `****`, `${TOKEN}`, `OPENAI_API_KEY`.
+pub fn is_stand_in(value: &[u8]) -> bool {
+    static VARIABLE: Set = Set::of("_").with_range(b'A', b'Z');
+    static MASK: Set = Set::of("*xX.");
+    let text = Text(value);
+    let name = text.after(0, "$|%").unwrap_or(0);
+    !value.iter().any(|byte| ALNUM.has(*byte) || !byte.is_ascii())
+        || text.skip(0, &MASK) == value.len()
+        || text.has_any(0, "${|{{|<|your")
+        || text.skip(name, &VARIABLE) == value.len() && (name > 0 || value.contains(&b'_'))
+        || value.len() < 12 && LITERALS.contains(value)
+}
+
+/// Letters only, with no capital after the first.
+pub fn is_plain_word(value: &[u8]) -> bool {
+    !value.is_empty() && !value.iter().any(u8::is_ascii_digit) && !value.iter().skip(1).any(u8::is_ascii_uppercase)
+}
+
+/// How often a letter meets a digit, or a capital follows a small letter.
+pub fn class_changes(value: &[u8]) -> usize {
+    let changes = |before: u8, after: u8| {
+        ALNUM.has(before) && ALNUM.has(after) && before.is_ascii_digit() != after.is_ascii_digit()
+            || before.is_ascii_lowercase() && after.is_ascii_uppercase()
+    };
+    value.iter().zip(value.iter().skip(1)).filter(|(before, after)| changes(**before, **after)).count()
+}
+
+/// Whether this is at least `shortest` bytes of generated text, as opposed to a name, a number or a sentence.
+pub fn looks_random(value: &[u8], shortest: usize) -> bool {
+    if value.len() < shortest || value.contains(&b' ') {
+        return false;
+    }
+    let changes = class_changes(value);
+    let has_digit = value.iter().any(u8::is_ascii_digit);
+    let longest_run = value.split(|byte| !ALNUM.has(*byte)).map(<[u8]>::len).max().unwrap_or(0);
+    // camelCase changes about once in six letters, random letters once in four, and with digits twice as often.
+    let capitals = value.iter().filter(|byte| byte.is_ascii_uppercase()).count();
+    if has_digit {
+        changes >= 4 || changes >= 1 && longest_run >= shortest.min(12)
+    } else {
+        changes >= 1 && capitals * 4 >= value.len()
+    }
+}

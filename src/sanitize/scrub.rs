@@ -1,0 +1,76 @@
+//! Sanitizes structured data, by key and by value.
+
+use super::detect::keys::{Secrecy, secrecy};
+use super::detect::values::looks_random;
+use super::{Rule, RuleGroup, Sanitizer};
+use crate::json::{Json, MAX_DEPTH, write_container, write_string};
+use crate::text::Text;
+
+/// JSON text in which every name and value has been through the [`Sanitizer`].
+#[derive(serde::Serialize)]
+#[serde(transparent)]
+pub struct SafeJson(String);
+
+impl SafeJson {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Sanitizer {
+    /// `value`, as the field `name` would hold it, with everything hidden that its names or its texts give away.
+    pub(crate) fn scrub(&self, name: &str, value: Json) -> SafeJson {
+        let mut output = String::new();
+        self.write_scrubbed(&mut output, name, value, 0);
+        SafeJson(output)
+    }
+
+    fn write_scrubbed(&self, output: &mut String, name: &str, value: Json, depth: usize) {
+        if value.boolean().is_some() || value.source() == "null" {
+            output.push_str(value.source());
+        } else if self.is_secret_field(name, value) {
+            write_string(output, Rule::Credential.placeholder());
+        } else if !value.is_container() {
+            let safe = self.sanitize(&value.string().unwrap_or(value.source().into()));
+            // A number stays a number, unless it is a card's.
+            if !value.is_string() && *safe == *value.source() {
+                output.push_str(&safe);
+            } else {
+                write_string(output, &safe);
+            }
+        } else if depth >= MAX_DEPTH {
+            write_string(output, Rule::TooLarge.placeholder());
+        } else {
+            // Headers and environments are also kept as `[name, value]` and `{ name, value }`.
+            let pair_name = match value.entries().count() {
+                2 if value.is_array() => value.entries().next().map(|(_, first)| first),
+                _ => value.get("name").or_else(|| value.get("key")),
+            };
+            let pair_name = pair_name.filter(|it| it.is_string()).map_or("", Json::label);
+            let mut is_first = true;
+            write_container(output, value, &mut |output, key, item| {
+                let name = key.string().unwrap_or_default();
+                if value.is_object() {
+                    write_string(output, &self.sanitize(&name));
+                    output.push(':');
+                }
+                let is_paired = !pair_name.is_empty() && (name == "value" || value.is_array() && !is_first);
+                is_first = false;
+                self.write_scrubbed(output, if is_paired { pair_name } else { &name }, item, depth + 1);
+                true
+            });
+        }
+    }
+
+    fn is_secret_field(&self, name: &str, value: Json) -> bool {
+        if !self.is_on(RuleGroup::Credentials) || self.allowed.iter().any(|allowed| allowed == value.label()) {
+            return false;
+        }
+        match secrecy(self, Text(name.as_bytes()), 0, name.len()) {
+            None | Some(Secrecy::Host) => false,
+            Some(Secrecy::IfRandom) => value.is_string() && looks_random(value.label().as_bytes(), 16),
+            Some(Secrecy::Token) => value.number().is_none() || value.source().len() >= 6,
+            Some(_) => true,
+        }
+    }
+}

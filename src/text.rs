@@ -1,0 +1,226 @@
+//! Reading text as bytes. No position is out of range: past either end there is a NUL.
+
+use crate::words::Word;
+
+/// A set of bytes, as a table.
+pub struct Set([bool; 256]);
+
+impl Set {
+    pub const fn of(bytes: &str) -> Self {
+        Self([false; 256]).with(bytes)
+    }
+
+    pub const fn with(&self, bytes: &str) -> Self {
+        self.assign(bytes, true)
+    }
+
+    pub const fn without(&self, bytes: &str) -> Self {
+        self.assign(bytes, false)
+    }
+
+    pub const fn with_range(&self, first: u8, last: u8) -> Self {
+        let mut table = self.0;
+        let mut byte = first as usize;
+        while byte <= last as usize {
+            table[byte] = true;
+            byte += 1;
+        }
+        Self(table)
+    }
+
+    const fn assign(&self, bytes: &str, member: bool) -> Self {
+        let mut table = self.0;
+        let mut at = 0;
+        while at < bytes.len() {
+            table[bytes.as_bytes()[at] as usize] = member;
+            at += 1;
+        }
+        Self(table)
+    }
+
+    #[inline(always)]
+    pub fn has(&self, byte: u8) -> bool {
+        self.0[byte as usize]
+    }
+}
+
+pub static DIGIT: Set = Set::of("0123456789");
+pub static HEX: Set = DIGIT.with("abcdefABCDEF");
+pub static LETTER: Set = Set::of("").with_range(b'a', b'z').with_range(b'A', b'Z');
+pub static ALNUM: Set = LETTER.with_range(b'0', b'9');
+pub static NAME: Set = ALNUM.with("_-");
+pub static DOTTED_NAME: Set = NAME.with(".");
+pub static BLANK: Set = Set::of(" \t");
+pub static SPACE: Set = BLANK.with("\r\n");
+pub static QUOTE: Set = Set::of("\"'`");
+/// Printable ASCII, less the space.
+pub static GRAPHIC: Set = Set::of("").with_range(b'!', b'~');
+/// Everything up to a line break.
+pub static LINE: Set = Set::of("").with_range(1, 0xff).without("\r\n");
+
+#[derive(Clone, Copy)]
+pub struct Text<'a>(pub &'a [u8]);
+
+impl<'a> Text<'a> {
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.0.len()
+    }
+
+    #[inline(always)]
+    pub fn at(self, at: usize) -> u8 {
+        self.0.get(at).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub fn before(self, at: usize) -> u8 {
+        self.at(at.wrapping_sub(1))
+    }
+
+    pub fn slice(self, start: usize, end: usize) -> &'a [u8] {
+        self.0.get(start..end.min(self.len())).unwrap_or_default()
+    }
+
+    pub fn word(self, start: usize, end: usize) -> Word {
+        Word::of(self.slice(start, end))
+    }
+
+    /// The same text, cut at `end`. A search that may fail looks through such a window, to keep time linear.
+    pub fn until(self, end: usize) -> Self {
+        Self(self.slice(0, end))
+    }
+
+    /// The end of the run of `set` that starts at `from`.
+    pub fn skip(self, from: usize, set: &Set) -> usize {
+        let mut at = from;
+        while at < self.0.len() && set.has(self.0[at]) {
+            at += 1;
+        }
+        at
+    }
+
+    /// The start of the run of `set` that ends at `from`, looking at no more than `most` bytes.
+    pub fn skip_back(self, from: usize, set: &Set, most: usize) -> usize {
+        let floor = from.saturating_sub(most);
+        let mut at = from;
+        while at > floor && set.has(self.before(at)) {
+            at -= 1;
+        }
+        at
+    }
+
+    /// `end`, moved back over any of `set`, but not past `start`.
+    pub fn trim_end(self, start: usize, end: usize, set: &Set) -> usize {
+        self.skip_back(end, set, end.saturating_sub(start))
+    }
+
+    /// Whether `literal`, written in lower case, stands at `at` in any case.
+    pub fn has(self, at: usize, literal: &str) -> bool {
+        literal.bytes().enumerate().all(|(index, byte)| self.at(at.wrapping_add(index)).to_ascii_lowercase() == byte)
+    }
+
+    pub fn has_before(self, end: usize, literal: &str) -> bool {
+        end >= literal.len() && self.has(end - literal.len(), literal)
+    }
+
+    /// The position after the first of `literals`, separated by `|`, that stands at `at`.
+    pub fn after(self, at: usize, literals: &str) -> Option<usize> {
+        let (mut length, mut matches) = (0, true);
+        for byte in literals.bytes() {
+            if byte != b'|' {
+                matches = matches && self.at(at + length).to_ascii_lowercase() == byte;
+                length += 1;
+            } else if matches {
+                break;
+            } else {
+                (length, matches) = (0, true);
+            }
+        }
+        matches.then_some(at + length)
+    }
+
+    pub fn has_any(self, at: usize, literals: &str) -> bool {
+        self.after(at, literals).is_some()
+    }
+
+    /// The first place in `start..end` where `literal` begins.
+    pub fn find(self, start: usize, end: usize, literal: &str) -> Option<usize> {
+        let first = literal.bytes().next()?;
+        (start..end.min(self.len())).find(|&at| self.at(at).to_ascii_lowercase() == first && self.has(at, literal))
+    }
+
+    pub fn any(self, start: usize, end: usize, set: &Set) -> bool {
+        self.slice(start, end).iter().any(|&byte| set.has(byte))
+    }
+
+    /// The end of the digits at `at`, if there are any.
+    pub fn after_digits(self, at: usize) -> Option<usize> {
+        Some(self.skip(at, &DIGIT)).filter(|&end| end > at)
+    }
+
+    /// The value of the decimal digits in `start..end`, saturating.
+    pub fn number(self, start: usize, end: usize) -> u32 {
+        self.slice(start, end).iter().fold(0, |sum, digit| sum.saturating_mul(10).saturating_add(u32::from(digit & 15)))
+    }
+
+    /// The value of exactly `digits` hexadecimal digits.
+    pub fn hex(self, at: usize, digits: usize) -> Option<u32> {
+        (at..at + digits).try_fold(0, |sum, at| Some(sum << 4 | char::from(self.at(at)).to_digit(16)?))
+    }
+
+    /// A decimal number such as `20.5` and its end. The standard parser would add 10 kB to the download.
+    pub fn decimal(self, at: usize) -> Option<(f64, usize)> {
+        let point = self.after_digits(at)?;
+        let end = if self.at(point) == b'.' { self.after_digits(point + 1).unwrap_or(point) } else { point };
+        let digit = |byte: &u8| f64::from(byte & 15);
+        let whole = self.slice(at, point).iter().fold(0.0, |sum, byte| sum * 10.0 + digit(byte));
+        let fraction = self.slice(point + 1, end).iter().rev().fold(0.0, |sum, byte| (sum + digit(byte)) / 10.0);
+        Some((whole + fraction, end))
+    }
+
+    pub fn is_line_start(self, at: usize) -> bool {
+        !LINE.has(self.before(at))
+    }
+
+    pub fn is_line_end(self, at: usize) -> bool {
+        !LINE.has(self.at(at))
+    }
+
+    /// The start of the line after the one that ends at `line_end`.
+    pub fn next_line(self, line_end: usize) -> Option<usize> {
+        self.after(line_end, "\r\n|\n|\r")
+    }
+
+    /// The ASCII word before `at`, across a few blanks and marks.
+    pub fn word_before(self, at: usize) -> Word {
+        static GAP: Set = BLANK.with("\"'`:=(_-.");
+        let end = self.skip_back(at, &GAP, 4);
+        self.word(self.skip_back(end, &LETTER, 24), end)
+    }
+}
+
+/// `text[start..end]`, or nothing if that is no range of characters. Indexing would link the panic formatter.
+pub fn part(text: &str, start: usize, end: usize) -> &str {
+    text.get(start..end.min(text.len())).unwrap_or_default()
+}
+
+/// The last character boundary at or before `at`.
+pub fn boundary(text: &str, at: usize) -> usize {
+    (0..=at.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0)
+}
+
+/// The pieces of `text` between each `separator`, an ASCII byte.
+pub fn pieces(text: &str, separator: u8) -> impl Iterator<Item = &str> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let end = text.bytes().position(|byte| byte == separator).unwrap_or(text.len());
+        rest = text.get(end + 1..);
+        text.get(..end)
+    })
+}
+
+/// `text` without white space or a byte-order mark around it.
+pub fn trim(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text).trim_ascii()
+}
