@@ -1,6 +1,5 @@
-import { MAX_FRAME_LENGTH } from "./engine/instance.js";
 import { explainShapes, settingsOf, withEngine, type Settings } from "./engine/settings.js";
-import { bytesOf, flatten, safely } from "./flatten.js";
+import { decodeBytes, flatten } from "./flatten.js";
 import { flattenResponse } from "./response.js";
 import type { ExplainOptions, Notice } from "./types.js";
 
@@ -20,16 +19,14 @@ export function genericNotice({ locale }: Settings): Notice {
 
 /** @internal An error as the engine reads it. */
 export function flattenError(error: unknown): string {
-  const bytes = safely(() => bytesOf(error));
-  if (bytes && bytes.length > MAX_FRAME_LENGTH) return "";
-  return flatten(bytes ? safely(() => new TextDecoder().decode(bytes)) : error);
+  return flatten(decodeBytes(error) ?? error);
 }
 
 /** @internal */
 export function explainFlattened(json: string, settings: Settings): Notice {
   return withEngine(
     settings,
-    (engine, instance) => engine.explain(instance.write(json), Date.now()),
+    (engine, instance) => JSON.parse(engine.explain(instance.input, instance.write(json), Date.now())),
     () => genericNotice(settings),
   );
 }

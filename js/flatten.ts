@@ -41,9 +41,20 @@ export function isPlain(value: object): boolean {
   return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
-export function bytesOf(value: unknown): Uint8Array | undefined {
-  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-  return tagOf(value) === "ArrayBuffer" ? new Uint8Array(value as ArrayBuffer) : undefined;
+function isBytes(value: unknown): value is ArrayBuffer | ArrayBufferView {
+  return ArrayBuffer.isView(value) || tagOf(value) === "ArrayBuffer";
+}
+
+let decoder: TextDecoder | undefined;
+
+/** The text of `value`, if it is bytes. Too many are not decoded, and give a blank text that is too long. */
+export function decodeBytes(value: unknown): string | undefined {
+  return safely(() => {
+    if (!isBytes(value)) return undefined;
+    return value.byteLength > MAX_FRAME_LENGTH
+      ? " ".repeat(MAX_FRAME_LENGTH + 1)
+      : (decoder ??= new TextDecoder()).decode(value);
+  });
 }
 
 /** `read()`, or undefined if a getter or a proxy throws. */
@@ -78,7 +89,7 @@ export function flatten(root: unknown): string {
       return `[${writeEach(value as unknown as Iterable<unknown>, (item) => write(item) ?? "null")}]`;
     }
     if (isPlain(value)) return writeFields(Object.keys(value), (key) => value[key]);
-    if (bytesOf(value)) return '"[binary]"';
+    if (isBytes(value)) return '"[binary]"';
     if (!isError(value)) {
       if (typeof value.toJSON === "function") return write(value.toJSON());
       // Map, Headers and their kin

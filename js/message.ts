@@ -40,7 +40,7 @@ export function userMessage(errorType: string, options: MessageOptions = {}): st
   });
   return withEngine(
     settings,
-    (engine, instance) => engine.userMessage(instance.write(request)),
+    (engine, instance) => engine.userMessage(instance.input, instance.write(request)),
     () => genericNotice(settings).message,
   );
 }

@@ -1,4 +1,3 @@
-import type { Instance } from "./engine/instance.js";
 import { sanitizeShapes, settingsOf, withEngine, type Settings } from "./engine/settings.js";
 import { TOO_LARGE, flatten, textOf } from "./flatten.js";
 import type { SanitizeOptions } from "./types.js";
@@ -17,9 +16,10 @@ export const UNAVAILABLE = "[unavailable]";
 /** The engine refuses longer text; this spares copying it there first. */
 export const MAX_TEXT_LENGTH = 4 << 20;
 
-type Rules = [id: string, placeholder: string][];
+type Rule = [id: string, placeholder: string];
 
-const readRules = (api: Instance["api"]): Rules => api.rules();
+/** By the number that the engine gives them. */
+const rules: Rule[] = [];
 
 /** Calls `visit` with each redaction, in order. Returns false if the engine could not look. */
 function scan(
@@ -34,13 +34,13 @@ function scan(
   return withEngine(
     settings,
     (engine, instance) => {
-      let at = engine.redactions(instance.write(text)) >>> 2;
+      let at = engine.redactions(instance.input, instance.write(text)) >>> 2;
       if (at === 0) return true;
-      const rules = instance.resident(readRules, readRules);
-      const words = instance.words as unknown as Record<number, number>;
-      for (let left = words[at] as number; left > 0; left--, at += 3) {
-        const rule = rules[words[at + 3] as number] as Rules[number];
-        visit(words[at + 1] as number, words[at + 2] as number, rule[0], rule[1]);
+      const word = (offset: number): number => instance.words[at + offset] as number;
+      for (let left = word(0); left > 0; left--, at += 3) {
+        const number = word(3);
+        const rule = (rules[number] ??= [instance.api.rule(number, true), instance.api.rule(number, false)]);
+        visit(word(1), word(2), rule[0], rule[1]);
       }
       return true;
     },
@@ -65,7 +65,7 @@ export function scrubWith(value: unknown, settings: Settings): unknown {
   if (!json) return TOO_LARGE;
   return withEngine(
     settings,
-    (engine, instance) => JSON.parse(engine.scrub(instance.write(json))),
+    (engine, instance) => JSON.parse(engine.scrub(instance.input, instance.write(json))),
     () => UNAVAILABLE,
   );
 }

@@ -1,4 +1,4 @@
-// Builds pkg/: two wasm modules, and the TypeScript once for each way of loading them.
+// Builds pkg/: the wasm modules, and the TypeScript once for each way of loading them.
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
@@ -13,7 +13,11 @@ function write(path, content) {
   writeFileSync(path, content);
 }
 
-const MODULES = { engine: [], patterns: ["--no-default-features", "--features", "patterns"] };
+/** Each module's Cargo features. regex-lite needs the standard library. */
+const MODULES = {
+  engine: "js-engine,slim",
+  patterns: "js-patterns",
+};
 
 const esm = (exports) =>
   Object.entries(exports).map(([name, code]) => `export ${name === "default" ? name : `const ${name} =`} ${code};\n`);
@@ -33,19 +37,24 @@ const VARIANTS = {
 function buildWasm(name, features) {
   const folder = pkg("wasm-pack", name);
   // Panic locations would otherwise name the builder's folders.
-  const remaps = [homedir(), process.env.CARGO_HOME, root]
-    .filter(Boolean)
-    .map((path) => `--remap-path-prefix=${path}=`);
+  const remaps = [homedir(), process.env.CARGO_HOME].filter(Boolean).map((path) => `--remap-path-prefix=${path}=`);
   const env = {
     ...process.env,
     CARGO_ENCODED_RUSTFLAGS: remaps.join("\x1f"),
-    CARGO_TARGET_DIR: join(root, "target", name),
+    CARGO_TARGET_DIR: join(root, "target/npm"),
   };
   const options = ["--release", "--target=no-modules", "--no-pack", "--mode=no-install", `--out-dir=${folder}`];
-  run("wasm-pack", ["--log-level=error", "build", ...options, "--", "--quiet", ...features], { env });
+  run(
+    "wasm-pack",
+    ["--log-level=error", "build", ...options, "--", "--quiet", "--no-default-features", "--features", features],
+    { env },
+  );
   run("wasm-opt", [
     join(folder, "softland_bg.wasm"),
-    "-Os",
+    "-Oz",
+    "--converge",
+    "--zero-filled-memory",
+    "--low-memory-unused",
     "--strip-debug",
     "--strip-producers",
     "--strip-target-features",

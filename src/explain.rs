@@ -2,19 +2,20 @@
 
 use crate::classify::{Classifier, Unauthorized};
 use crate::decode::{Evidence, Setting, frame};
-use crate::json::write_string;
+use crate::json::Json;
 use crate::message::{Catalogue, fill};
 use crate::model::{Action, Channel, ConfigError, Kind, Severity};
+use crate::prelude::*;
 use crate::sanitize::{SafeText, Sanitizer};
 use crate::text::{NAME, Set, Text, trim};
+use crate::to_json::{Object, ToJson, to_json};
 use crate::words::words;
 
 /// The most characters of technical details, before the `...` of a cut.
 const DETAILS_LENGTH: usize = 200;
 
 /// What to tell the user about an error. Every text in it is safe to show.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Notice {
     /// What the error means.
@@ -28,27 +29,49 @@ pub struct Notice {
     /// What happened and what to do, from the catalogue.
     pub message: String,
     /// The error's innermost readable message, shortened.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub details: Option<SafeText>,
     /// What the user can do.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub action: Option<Action>,
     /// Whether the same request can succeed later.
     pub retryable: bool,
     /// How long the server asked to wait.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub retry_after_ms: Option<u32>,
     /// The finer name that the source gave, such as `insufficient_quota`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub code: Option<SafeText>,
     /// The HTTP status.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<u16>,
     /// The id to quote to the service's support.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub request_id: Option<SafeText>,
     /// How many equal errors this notice stands for.
     pub count: u32,
+}
+
+impl Notice {
+    /// The notice as JSON, in the shape that the npm package gives it.
+    pub fn to_json(&self) -> String {
+        to_json(self)
+    }
+}
+
+impl ToJson for Notice {
+    fn write_json(&self, output: &mut String) {
+        Object(&[
+            ("kind", &self.kind),
+            ("severity", &self.severity),
+            ("channel", &self.channel),
+            ("title", &self.title),
+            ("message", &self.message),
+            ("details", &self.details),
+            ("action", &self.action),
+            ("retryable", &self.retryable),
+            ("retryAfterMs", &self.retry_after_ms),
+            ("code", &self.code),
+            ("status", &self.status.map(u32::from)),
+            ("requestId", &self.request_id),
+            ("count", &self.count),
+        ])
+        .write_json(output);
+    }
 }
 
 /// The parts of [`Explainer::user_message`] that a caller may give.
@@ -74,10 +97,10 @@ pub(crate) struct MessageParts<'a> {
 pub struct Explainer {
     pub(crate) sanitizer: Sanitizer,
     pub(crate) catalogue: Catalogue,
-    classifier: Classifier,
-    severities: Vec<(Kind, Severity)>,
-    channels: Vec<(Kind, Channel)>,
-    hides_details: bool,
+    pub(crate) classifier: Classifier,
+    pub(crate) severities: Vec<(Kind, Severity)>,
+    pub(crate) channels: Vec<(Kind, Channel)>,
+    pub(crate) hides_details: bool,
 }
 
 impl Explainer {
@@ -104,8 +127,8 @@ impl Explainer {
 
     /// Gives errors whose message has these words a kind, before any built-in rule.
     pub fn phrase(mut self, phrase: &str, kind: Kind) -> Result<Self, ConfigError> {
-        let has_words = self.classifier.add_phrase(phrase, kind);
-        has_words.then_some(self).ok_or_else(|| ConfigError::new(&["phrases"], "must each have a word"))
+        self.classifier.add_phrase(phrase, kind)?;
+        Ok(self)
     }
 
     /// Says whose credentials a 401 is about. By default the error's own words decide.
@@ -138,16 +161,10 @@ impl Explainer {
         headers: impl IntoIterator<Item = (&'a str, &'a str)>,
         body: &str,
     ) -> Notice {
-        let mut json = format!("{{\"status\":{status},\"headers\":{{");
-        for (name, value) in headers {
-            write_string(&mut json, name);
-            json.push(':');
-            write_string(&mut json, value);
-            json.push(',');
-        }
-        json.push_str("},\"body\":");
-        write_string(&mut json, body);
-        self.notice(&Evidence::of_value(crate::json::Json::new(&json)), None)
+        let headers: Vec<_> = headers.into_iter().collect();
+        let headers: Vec<_> = headers.iter().map(|(name, value)| (*name, value as &dyn ToJson)).collect();
+        let json = to_json(&Object(&[("status", &u32::from(status)), ("headers", &Object(&headers)), ("body", &body)]));
+        self.notice(&Evidence::of_value(Json::new(&json)), None)
     }
 
     /// The notice for a WebSocket message or a stream's event, or `None` if it is no error.

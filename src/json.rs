@@ -3,8 +3,8 @@
 //! A value is a slice of its source, and nothing is parsed until it is asked for, so a 6 MB screenshot costs one
 //! skip and no memory. Reading never fails: text that is cut off or broken yields what stands before the break.
 
+use crate::prelude::*;
 use crate::text::{SPACE, Set, Text, part, trim};
-use std::borrow::Cow;
 
 /// Nothing nested deeper than this is read.
 pub const MAX_DEPTH: usize = 64;
@@ -87,8 +87,9 @@ impl<'a> Json<'a> {
         self.get(name)?.number()
     }
 
-    pub fn get_string(self, name: &str) -> Option<Cow<'a, str>> {
-        self.get(name)?.string()
+    /// Empty if the field is missing or no string.
+    pub fn get_text(self, name: &str) -> Cow<'a, str> {
+        self.get(name).and_then(Json::string).unwrap_or_default()
     }
 }
 
@@ -205,42 +206,6 @@ fn unescape(content: &str) -> Cow<'_, str> {
     if copied == 0 { Cow::Borrowed(content) } else { Cow::Owned(output + part(content, copied, content.len())) }
 }
 
-/// Appends `text` as a JSON string.
-pub fn write_string(output: &mut String, text: &str) {
-    output.push('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' => output.extend(['\\', character]),
-            '\0'..' ' => {
-                output.push_str(if character < '\x10' { "\\u000" } else { "\\u001" });
-                output.push(char::from(b"0123456789abcdef"[character as usize & 15]));
-            }
-            _ => output.push(character),
-        }
-    }
-    output.push('"');
-}
-
-/// Appends a copy of a container. `write_entry` appends one entry, or returns false to leave it out.
-pub fn write_container(
-    output: &mut String,
-    container: Json,
-    write_entry: &mut dyn FnMut(&mut String, Json, Json) -> bool,
-) {
-    output.push(if container.is_object() { '{' } else { '[' });
-    let start = output.len();
-    for (key, value) in container.entries() {
-        let mark = output.len();
-        if mark > start {
-            output.push(',');
-        }
-        if !write_entry(output, key, value) {
-            output.truncate(mark);
-        }
-    }
-    output.push(if container.is_object() { '}' } else { ']' });
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -252,7 +217,7 @@ mod tests {
             r#"{'skip': None, 'error': {'message': "it's \xe9\n"}} and more"#,
             "\u{feff} {\"error\":{\"message\":\"it's é\\n",
         ] {
-            let message = Json::new(source).get("error").and_then(|error| error.get_string("message"));
+            let message = Json::new(source).get("error").map(|error| error.get_text("message"));
             assert_eq!(message.as_deref(), Some("it's é\n"), "{source}");
         }
     }
@@ -263,11 +228,10 @@ mod tests {
         for _ in 0..2000 {
             let pick = |_| random.choice("ab\"\\/'\n\u{1}\u{1f}é😀".chars().collect::<Vec<_>>()).unwrap();
             let text: String = (0..20).map(pick).collect();
-            let mut written = String::new();
-            write_string(&mut written, &text);
+            let written = crate::to_json::to_json(&text);
             assert_eq!(serde_json::from_str::<String>(&written).unwrap(), text);
             let theirs = serde_json::json!({ "a": text, "b": 1.5 }).to_string();
-            assert_eq!(Json::new(&theirs).get_string("a").unwrap(), text);
+            assert_eq!(Json::new(&theirs).get_text("a"), text);
             assert_eq!(Json::new(&theirs).get_number("b"), Some(1.5));
         }
     }

@@ -14,8 +14,16 @@
 //! crate compiled to WebAssembly, plus the timers, sockets and DOM that act on its decisions.
 
 // The policies behind the npm package's entries are called only by its bindings. Their tests run everywhere, and
-// dead code is checked in the wasm32 build.
-#![cfg_attr(not(all(target_arch = "wasm32", feature = "js")), allow(dead_code, unused_imports))]
+// dead code is checked in the wasm32 build that has all features.
+#![cfg_attr(
+    not(all(target_arch = "wasm32", feature = "js-engine", feature = "js-edge")),
+    allow(dead_code, unused_imports)
+)]
+#![cfg_attr(not(test), no_std)]
+
+extern crate alloc;
+#[cfg(not(all(target_arch = "wasm32", feature = "slim", not(feature = "panic-hook"))))]
+extern crate std;
 
 mod classify;
 mod decode;
@@ -29,9 +37,15 @@ mod patterns;
 mod sanitize;
 mod stack;
 mod text;
+mod to_json;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 mod words;
+
+/// What the standard prelude would give.
+mod prelude {
+    pub use alloc::{borrow::Cow, borrow::ToOwned, boxed::Box, string::String, vec::Vec};
+}
 
 pub use classify::Unauthorized;
 pub use explain::{Explainer, Notice};

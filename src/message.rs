@@ -2,8 +2,8 @@
 
 use crate::json::Json;
 use crate::model::{ConfigError, Kind, named};
+use crate::prelude::*;
 use crate::text::{Text, part};
-use std::borrow::Cow;
 
 const ENGLISH: &str = include_str!("../locales/en.json");
 
@@ -50,28 +50,33 @@ type WaitPhraser = Box<dyn Fn(Wait) -> Option<String> + Send + Sync>;
 pub struct Catalogue {
     own: Vec<(String, String)>,
     english: Vec<(&'static str, Cow<'static, str>)>,
-    phrase_wait: Option<WaitPhraser>,
+    pub(crate) wait_phraser: Option<WaitPhraser>,
 }
 
 impl Default for Catalogue {
     fn default() -> Self {
         let messages = Json::new(ENGLISH).get("messages").unwrap_or_default().entries();
         let english = messages.map(|(key, message)| (key.label(), message.string().unwrap_or_default())).collect();
-        Self { own: Vec::new(), english, phrase_wait: None }
+        Self { own: Vec::new(), english, wait_phraser: None }
     }
 }
 
 impl Catalogue {
     /// Reads a file in the format of `locales/`. A key or placeholder that English lacks is an error.
     pub fn from_json(json: &str) -> Result<Self, ConfigError> {
-        let messages = Json::new(json).get("messages").filter(|it| it.is_object());
         let mut catalogue = Self::default();
+        catalogue.load(Json::new(json))?;
+        Ok(catalogue)
+    }
+
+    pub(crate) fn load(&mut self, locale: Json) -> Result<(), ConfigError> {
+        let messages = locale.get("messages").filter(|it| it.is_object());
         for (key, message) in
             messages.ok_or_else(|| ConfigError::new(&["locale.messages"], "must be an object"))?.entries()
         {
             let fail = |problem: &str| ConfigError::new(&["locale.messages.", key.label()], problem);
             let message = message.string().filter(|it| !it.is_empty()).ok_or_else(|| fail("must be a text"))?;
-            let english = catalogue.english_for(key.label()).ok_or_else(|| fail("is not a message key"))?;
+            let english = self.english_for(key.label()).ok_or_else(|| fail("is not a message key"))?;
             for (text, other, problem) in
                 [(&*message, english, "has the unknown placeholder "), (english, &message, "lacks the placeholder ")]
             {
@@ -79,14 +84,14 @@ impl Catalogue {
                     return Err(fail(&[problem, placeholder].concat()));
                 }
             }
-            catalogue.set(key.label(), &message);
+            self.set(key.label(), &message);
         }
-        Ok(catalogue)
+        Ok(())
     }
 
     /// Says how this language phrases a wait, such as "in 2 minutes". Without it, messages do not name the wait.
     pub fn wait_phrases(mut self, phrase: impl Fn(Wait) -> Option<String> + Send + Sync + 'static) -> Self {
-        self.phrase_wait = Some(Box::new(phrase));
+        self.wait_phraser = Some(Box::new(phrase));
         self
     }
 
@@ -128,7 +133,7 @@ impl Catalogue {
     }
 
     pub(crate) fn phrase_wait(&self, wait_ms: u32) -> Option<String> {
-        self.phrase_wait.as_ref()?(Wait::from_ms(wait_ms))
+        self.wait_phraser.as_ref()?(Wait::from_ms(wait_ms))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The vocabulary that every other module shares.
 
-use std::fmt;
+use crate::prelude::*;
+use core::fmt;
 
 /// Declares an enum whose variants have stable names, for JSON and for look-up.
 macro_rules! named {
@@ -26,9 +27,9 @@ macro_rules! named {
             }
         }
 
-        impl serde::Serialize for $name {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.serialize_str(self.name())
+        impl $crate::to_json::ToJson for $name {
+            fn write_json(&self, output: &mut $crate::prelude::String) {
+                self.name().write_json(output);
             }
         }
     };
@@ -178,4 +179,4 @@ impl fmt::Display for ConfigError {
     }
 }
 
-impl std::error::Error for ConfigError {}
+impl core::error::Error for ConfigError {}

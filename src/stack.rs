@@ -1,17 +1,25 @@
 //! The frames of a JavaScript stack that belong to the page, for reports.
 
+use crate::prelude::*;
 use crate::sanitize::{SafeText, Sanitizer};
 use crate::text::{DIGIT, GRAPHIC, Set, Text, part, pieces, trim};
+use crate::to_json::{Object, ToJson};
 
 /// PostHog and Sentry read no more.
 const MAX_FRAMES: usize = 50;
 
-#[derive(serde::Serialize)]
 pub struct StackFrame {
     function: SafeText,
     script: SafeText,
     line: u32,
     column: u32,
+}
+
+impl ToJson for StackFrame {
+    fn write_json(&self, output: &mut String) {
+        let Self { function, script, line, column } = self;
+        Object(&[("function", function), ("script", script), ("line", line), ("column", column)]).write_json(output);
+    }
 }
 
 /// Innermost first. A frame is the page's if its script came over HTTP or is a bundle's bare name; files on a
@@ -35,7 +43,8 @@ fn frame(sanitizer: &Sanitizer, source: &str) -> Option<StackFrame> {
         None => text.find(0, line, "@").map(|at| (part(source, 0, at), at + 1))?,
     };
     let script = part(source, script, text.until(line - 1).skip(script, &SCRIPT));
-    let is_own = Text(script.as_bytes()).has_any(0, "http://|https://") || !script.contains(['/', '\\', ':', '<']);
+    let is_own =
+        Text(script.as_bytes()).has(0, "http://|https://") || !script.bytes().any(|byte| b"/\\:<".contains(&byte));
     is_own.then(|| StackFrame {
         function: sanitizer.sanitize(function),
         script: sanitizer.sanitize(script),
@@ -54,7 +63,7 @@ mod tests {
         let stack = "Error: boom\n    at async send (https://app.example/main.js?token=abc:3:14)\n    at https://app.example/a.js:1:2\n    \
             at read (/srv/app/db.js:9:1)\n    at node:internal/main:1:1\nrender@https://app.example/b.js#x:5:6\n@moz-extension://id/c.js:1:1";
         assert_eq!(
-            json!(own_frames(&Sanitizer::default(), stack)),
+            crate::to_json::to_json(&own_frames(&Sanitizer::default(), stack)).parse::<serde_json::Value>().unwrap(),
             json!([
                 { "function": "send", "script": "https://app.example/main.js", "line": 3, "column": 14 },
                 { "function": "", "script": "https://app.example/a.js", "line": 1, "column": 2 },

@@ -3,6 +3,7 @@
 use crate::words::Word;
 
 /// A set of bytes, as a table.
+#[derive(Clone, Copy)]
 pub struct Set([bool; 256]);
 
 impl Set {
@@ -39,7 +40,7 @@ impl Set {
     }
 
     #[inline(always)]
-    pub fn has(&self, byte: u8) -> bool {
+    pub const fn has(&self, byte: u8) -> bool {
         self.0[byte as usize]
     }
 }
@@ -67,18 +68,29 @@ impl<'a> Text<'a> {
         self.0.len()
     }
 
-    #[inline(always)]
     pub fn at(self, at: usize) -> u8 {
-        self.0.get(at).copied().unwrap_or(0)
+        self.at_inline(at)
+    }
+
+    /// For the few loops that see every byte. Inlining it everywhere would cost 4 kB.
+    #[inline(always)]
+    pub fn at_inline(self, at: usize) -> u8 {
+        if at < self.0.len() { self.0[at] } else { 0 }
+    }
+
+    pub fn before(self, at: usize) -> u8 {
+        self.at_inline(at.wrapping_sub(1))
     }
 
     #[inline(always)]
-    pub fn before(self, at: usize) -> u8 {
-        self.at(at.wrapping_sub(1))
+    fn lower(self, at: usize) -> u8 {
+        let byte = self.at_inline(at);
+        byte | u8::from(byte.wrapping_sub(b'A') < 26) << 5
     }
 
     pub fn slice(self, start: usize, end: usize) -> &'a [u8] {
-        self.0.get(start..end.min(self.len())).unwrap_or_default()
+        let end = if end < self.len() { end } else { self.len() };
+        if start < end { &self.0[start..end] } else { &[] }
     }
 
     pub fn word(self, start: usize, end: usize) -> Word {
@@ -103,7 +115,7 @@ impl<'a> Text<'a> {
     pub fn skip_back(self, from: usize, set: &Set, most: usize) -> usize {
         let floor = from.saturating_sub(most);
         let mut at = from;
-        while at > floor && set.has(self.before(at)) {
+        while at > floor && set.has(self.at_inline(at - 1)) {
             at -= 1;
         }
         at
@@ -114,39 +126,50 @@ impl<'a> Text<'a> {
         self.skip_back(end, set, end.saturating_sub(start))
     }
 
-    /// Whether `literal`, written in lower case, stands at `at` in any case.
-    pub fn has(self, at: usize, literal: &str) -> bool {
-        literal.bytes().enumerate().all(|(index, byte)| self.at(at.wrapping_add(index)).to_ascii_lowercase() == byte)
+    /// Whether one of `literals`, written in lower case and separated by `|`, stands at `at` in any case.
+    #[inline(always)]
+    pub fn has(self, at: usize, literals: &str) -> bool {
+        self.after_or_zero(at, literals.as_bytes()) != 0
     }
 
     pub fn has_before(self, end: usize, literal: &str) -> bool {
         end >= literal.len() && self.has(end - literal.len(), literal)
     }
 
-    /// The position after the first of `literals`, separated by `|`, that stands at `at`.
+    /// The position after the first of `literals` that [`has`](Self::has) finds.
+    #[inline(always)]
     pub fn after(self, at: usize, literals: &str) -> Option<usize> {
-        let (mut length, mut matches) = (0, true);
-        for byte in literals.bytes() {
-            if byte != b'|' {
-                matches = matches && self.at(at + length).to_ascii_lowercase() == byte;
-                length += 1;
-            } else if matches {
-                break;
-            } else {
-                (length, matches) = (0, true);
-            }
-        }
-        matches.then_some(at + length)
+        // Without multi-value returns, an `Option` would come back through memory at each of a hundred calls.
+        let end = self.after_or_zero(at, literals.as_bytes());
+        if end == 0 { None } else { Some(end) }
     }
 
-    pub fn has_any(self, at: usize, literals: &str) -> bool {
-        self.after(at, literals).is_some()
+    fn after_or_zero(self, at: usize, literals: &[u8]) -> usize {
+        let mut index = 0;
+        while index < literals.len() {
+            let mut end = at;
+            while index < literals.len() && literals[index] != b'|' && literals[index] == self.lower(end) {
+                (index, end) = (index + 1, end.wrapping_add(1));
+            }
+            if index == literals.len() || literals[index] == b'|' {
+                return end;
+            }
+            while index < literals.len() && literals[index] != b'|' {
+                index += 1;
+            }
+            index += 1;
+        }
+        0
     }
 
     /// The first place in `start..end` where `literal` begins.
     pub fn find(self, start: usize, end: usize, literal: &str) -> Option<usize> {
-        let first = literal.bytes().next()?;
-        (start..end.min(self.len())).find(|&at| self.at(at).to_ascii_lowercase() == first && self.has(at, literal))
+        let (first, end) = (*literal.as_bytes().first()?, end.min(self.len()));
+        let mut at = start;
+        while at < end && !(self.lower(at) == first && self.has(at, literal)) {
+            at += 1;
+        }
+        (at < end).then_some(at)
     }
 
     pub fn any(self, start: usize, end: usize, set: &Set) -> bool {
@@ -212,7 +235,7 @@ pub fn boundary(text: &str, at: usize) -> usize {
 /// The pieces of `text` between each `separator`, an ASCII byte.
 pub fn pieces(text: &str, separator: u8) -> impl Iterator<Item = &str> {
     let mut rest = Some(text);
-    std::iter::from_fn(move || {
+    core::iter::from_fn(move || {
         let text = rest?;
         let end = text.bytes().position(|byte| byte == separator).unwrap_or(text.len());
         rest = text.get(end + 1..);

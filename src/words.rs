@@ -25,7 +25,12 @@ pub struct Words(pub &'static [Word]);
 
 impl Words {
     pub fn has(self, word: Word) -> bool {
-        self.0.contains(&word)
+        // Hot loops in this crate index by hand: when optimising for size, iterators stay function calls.
+        let mut at = 0;
+        while at < self.0.len() && self.0[at].0 != word.0 {
+            at += 1;
+        }
+        at < self.0.len()
     }
 
     pub fn contains(self, word: impl AsRef<[u8]>) -> bool {
@@ -62,9 +67,9 @@ pub const fn hash_all<const N: usize>(list: &str) -> [Word; N] {
     words
 }
 
-/// Makes [`Words`] from a literal that is separated by white space.
+/// Makes [`Words`] from a constant text that is separated by white space.
 macro_rules! words {
-    ($list:literal) => {
+    ($list:expr) => {
         $crate::words::Words(&const { $crate::words::hash_all::<{ $crate::words::count($list) }>($list) })
     };
 }

@@ -21,7 +21,7 @@ type Via = "frame" | "thrown" | "task" | Channel;
 
 interface Outcome {
   state: RunState;
-  routed?: { notice: Notice; id: number; source: string; msgId: string; metadata: string; stack: StackFrame[] };
+  routed?: { notice: Notice; id: number; source: string; msgId: string; metadata: unknown; stack: StackFrame[] };
 }
 
 /** @internal What the other entries may do with a dispatcher. */
@@ -81,7 +81,7 @@ export function createDispatcher(options?: DispatcherOptions): Dispatcher {
     if (next !== previous || progress) emit("state", next, { previous, ...progress });
   }
 
-  function decide(via: Via, input: string | Uint8Array, error: unknown, context: ErrorContext | undefined): Outcome {
+  function decide(via: Via, input: string, error: unknown, context: ErrorContext | undefined): Outcome {
     const field = (name: keyof ErrorContext): unknown => safely(() => context?.[name]);
     const known = JSON.stringify({
       via,
@@ -95,35 +95,35 @@ export function createDispatcher(options?: DispatcherOptions): Dispatcher {
     return withEngine<Outcome>(
       settings,
       (engine, instance) => {
-        return instance
-          .resident(dispatcher, newRouter)
-          .route(engine, instance.write(input), call, performance.now(), Date.now());
+        const router = instance.resident(dispatcher, newRouter);
+        return JSON.parse(
+          router.route(engine, instance.input, instance.write(input), call, performance.now(), Date.now()),
+        );
       },
       () => {
         const notice: Notice = {
           ...genericNotice(settings),
           channel: via === "chat" || via === "none" ? via : "toast",
         };
-        const routed = { notice, id: 0, source: "unknown", msgId: "", metadata: "{}", stack: [] };
+        const routed = { notice, id: 0, source: "unknown", msgId: "", metadata: {}, stack: [] };
         return { state: via === "task" ? "error" : state, routed };
       },
     );
   }
 
-  function route(via: Via, input: string | Uint8Array, error?: unknown, context?: ErrorContext): Notice | null {
+  function route(via: Via, input: string, error?: unknown, context?: ErrorContext): Notice | null {
     const { state: next, routed } = decide(via, input, error, context);
     const wait = next === "rate_limited" ? routed?.notice.retryAfterMs : undefined;
     const pauses = next === "paused" && state !== "paused";
     setState(next, wait === undefined ? undefined : { nextTryAt: Date.now() + wait });
     if (!routed) return null;
 
-    const { notice, id, source, stack } = routed;
+    const { notice, id, source, metadata, stack } = routed;
     const tie = routed.msgId ? { msgId: routed.msgId } : {};
     const isRepeatedSignIn = notice.channel === "session-expired" && notice.count > 1;
     if (notice.channel !== "none" && !isRepeatedSignIn) emit(notice.channel, notice, { id, ...tie });
     if (pauses && notice.kind === "max_steps") callApp(options?.onMaxSteps, notice);
     if (notice.kind !== "cancelled") {
-      const metadata: unknown = JSON.parse(routed.metadata);
       emit("report", {
         ...notice,
         ...tie,

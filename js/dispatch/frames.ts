@@ -1,6 +1,6 @@
 // Turns what a socket delivers into what the engine reads, and passes over ordinary frames cheaply.
 import { MAX_FRAME_LENGTH, withInstance, type Instance } from "../engine/instance.js";
-import { bytesOf, flatten, isPlain, safely } from "../flatten.js";
+import { decodeBytes, flatten, isPlain, safely } from "../flatten.js";
 
 /** As deep as the engine looks into envelopes, and one more for what the last of them holds. */
 const MAX_DEPTH = 5;
@@ -52,8 +52,7 @@ function objectFilter(api: Instance["api"]): (frame: object) => boolean {
 }
 
 /** Without the engine, only the plainest markers can be told from an ordinary frame. */
-function looksLikeError(frame: string | Uint8Array): boolean {
-  const text = typeof frame === "string" ? frame : new TextDecoder().decode(frame);
+function looksLikeError(text: string): boolean {
   const parsed = JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
   const { error, type, observation, code, reason } = parsed;
   return (
@@ -62,8 +61,8 @@ function looksLikeError(frame: string | Uint8Array): boolean {
 }
 
 /** The frame as the engine reads it, or undefined if it is ordinary. It is empty if it is too large. */
-export function frameThatMatters(frame: unknown): string | Uint8Array | undefined {
-  let raw = typeof frame === "string" ? frame : safely(() => bytesOf(frame));
+export function frameThatMatters(frame: unknown): string | undefined {
+  let raw = typeof frame === "string" ? frame : decodeBytes(frame);
   if (raw === undefined) {
     const mayMatter = withInstance(
       (instance) => typeof frame === "object" && frame !== null && instance.resident(objectFilter, objectFilter)(frame),
@@ -75,7 +74,7 @@ export function frameThatMatters(frame: unknown): string | Uint8Array | undefine
   }
   if (raw.length > MAX_FRAME_LENGTH) return "";
   const matters = withInstance(
-    (instance) => instance.api.frameMatters(instance.write(raw)),
+    (instance) => instance.api.frameMatters(instance.input, instance.write(raw)),
     () => safely(() => looksLikeError(raw)),
   );
   return matters ? raw : undefined;

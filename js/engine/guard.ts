@@ -18,7 +18,7 @@ export function guard<Instance>(
       return act((instance ??= start((module ??= compile()))));
     } catch (thrown) {
       // Rust's ConfigError
-      if (Array.isArray(thrown)) throw optionError(thrown[0], thrown[1]);
+      if (typeof thrown === "string") throw optionError(...(thrown.split("\n") as [string, string]));
       // A refused compilation stays refused, and each try would be reported as a violation of the page's policy.
       isBlocked = !module;
       // After a trap an instance may look healthy and not be.

@@ -1,4 +1,4 @@
-import { compile, instantiate } from "../wasm/engine.js";
+import { compile, instantiate, type Classes } from "../wasm/engine.js";
 import { guard } from "./guard.js";
 import { textCodecs } from "./utf8.js";
 
@@ -10,6 +10,7 @@ const USUAL_INPUT_BYTES = 64 << 10;
 /** One instance of the engine, and all that is lost with it. */
 export class Instance {
   readonly api: ReturnType<typeof instantiate>;
+  readonly input: Classes.Input;
   readonly #encoder: Pick<TextEncoder, "encodeInto">;
   readonly #residents = new WeakMap<object, unknown>();
   #input: Uint8Array<ArrayBuffer> = new Uint8Array();
@@ -20,6 +21,7 @@ export class Instance {
   constructor(module: WebAssembly.Module) {
     const [Encoder, Decoder] = textCodecs();
     this.api = instantiate(module, Encoder, Decoder);
+    this.input = new this.api.Input();
     this.#encoder = new Encoder();
   }
 
@@ -31,12 +33,8 @@ export class Instance {
   }
 
   /** Puts text in the engine's input buffer, and returns its length in bytes. */
-  write(text: string | Uint8Array): number {
+  write(text: string): number {
     const input = this.#reserve(text.length);
-    if (typeof text !== "string") {
-      input.set(text);
-      return text.length;
-    }
     const { read, written } = this.#encoder.encodeInto(text, input);
     if (read === text.length) return written;
     const rest = this.#reserve(written + 3 * (text.length - read)).subarray(written);
@@ -51,7 +49,7 @@ export class Instance {
   #reserve(bytes: number): Uint8Array<ArrayBuffer> {
     const wanted = Math.max(bytes, USUAL_INPUT_BYTES);
     const resizes = wanted > this.#capacity || wanted * 32 < this.#capacity;
-    if (resizes) this.#address = this.api.resizeInput((this.#capacity = wanted));
+    if (resizes) this.#address = this.input.resize((this.#capacity = wanted));
     if (resizes || this.#input.length === 0)
       this.#input = new Uint8Array(this.api.memory.buffer, this.#address, this.#capacity);
     return this.#input;

@@ -3,8 +3,9 @@
 mod rules;
 
 use crate::decode::{Evidence, Setting, normalise};
-use crate::model::{Kind, named};
-use crate::text::{Text, part, pieces};
+use crate::model::{ConfigError, Kind, named};
+use crate::prelude::*;
+use crate::text::{LINE, NAME, Text, part, pieces};
 use crate::words::Word;
 use rules::{GIT_HOSTS, PROVIDERS, RULES, Rule};
 
@@ -38,13 +39,14 @@ impl Classifier {
         self.codes.push((Word::of(code.as_bytes()), kind));
     }
 
-    /// Returns false if the phrase has no word in it.
-    pub fn add_phrase(&mut self, phrase: &str, kind: Kind) -> bool {
+    pub fn add_phrase(&mut self, phrase: &str, kind: Kind) -> Result<(), ConfigError> {
         let mut words = String::new();
         normalise(&mut words, phrase);
-        let has_words = words.len() > 1;
-        self.phrases.extend(has_words.then(|| (part(&words, 1, words.len() - 1).to_owned(), kind)));
-        has_words
+        if words.len() < 4 {
+            return Err(ConfigError::new(&["phrases"], "must each have a word"));
+        }
+        self.phrases.push((part(&words, 1, words.len() - 1).to_owned(), kind));
+        Ok(())
     }
 
     pub fn classify<'a>(&self, evidence: &'a Evidence) -> Verdict<'a> {
@@ -122,22 +124,28 @@ impl<'a> Prose<'a> {
         Self { text, starts: starts.collect() }
     }
 
-    /// A phrase matches from the start of a word, and may end inside one. `*` stands for a few words of the same
-    /// message, and `**` for any number.
+    /// A phrase matches from the start of a word, and may end inside one. `?` stands for one word, `*` for a few
+    /// words of the same message, and `**` for any number.
     fn has(&self, phrase: &str) -> bool {
         let Some(lead) = phrase.as_bytes().first_chunk() else { return false };
-        self.starts.iter().any(|(at, start)| start == lead && self.has_at(*at, phrase))
+        self.starts.iter().any(|(at, start)| start == lead && self.has_at(*at, phrase.as_bytes()))
     }
 
-    fn has_at(&self, at: usize, phrase: &str) -> bool {
-        let head = pieces(phrase, b'*').next().unwrap_or_default();
-        if !self.text.has(at, head) {
-            return false;
+    fn has_at(&self, mut at: usize, phrase: &[u8]) -> bool {
+        for (index, &byte) in phrase.iter().enumerate() {
+            match byte {
+                b'?' => at = self.text.skip(at, &NAME),
+                b'*' => {
+                    let rest = Text(phrase).slice(index + 1, phrase.len());
+                    let (rest, gap) =
+                        rest.strip_prefix(b"*").map_or((rest, Self::MAX_GAP), |rest| (rest, 16 * Self::MAX_GAP));
+                    let end = self.text.until(at + gap).skip(at, &LINE);
+                    return (at..end).any(|at| self.text.before(at) == b' ' && self.has_at(at, rest));
+                }
+                _ if self.text.at(at) == byte => at += 1,
+                _ => return false,
+            }
         }
-        let Some(rest) = phrase.get(head.len() + 1..) else { return true };
-        let (rest, gap) = rest.strip_prefix('*').map_or((rest, Self::MAX_GAP), |rest| (rest, 16 * Self::MAX_GAP));
-        let end = at + head.len();
-        let mut later = (end..end + gap).take_while(|&at| !self.text.is_line_end(at));
-        later.any(|at| self.text.before(at) == b' ' && self.text.has(at, rest))
+        true
     }
 }

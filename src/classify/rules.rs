@@ -71,7 +71,7 @@ pub const RULES: &[Rule] = &[
         "maximum iteration|max iterations|max steps|maximum steps|maximum number of steps|max turns|recursion limit|\
         iteration limit|step limit|stuck in a loop"),
     rule!(ToolNotFound, "NoSuchTool tool_not_found unknown_tool FunctionCallNotExists",
-        "unknown tool|tool not found|tool*is not registered|unavailable tool|no such tool|is not a valid tool"),
+        "unknown tool|tool ? not found|tool not found|tool ? is invalid|tool*is not registered|unavailable tool|no such tool|is not a valid tool"),
     rule!(LlmParse,
         "llm_parse tool_use_failed json_validate_failed OutputParser NoObjectGenerated NoContentGenerated NoOutputGenerated
         EmptyResponseBody JSONParse InvalidToolInput InvalidToolArguments InvalidResponseData LLMMalformedAction LLMNoAction
@@ -94,9 +94,9 @@ pub const RULES: &[Rule] = &[
         "timed out|time out |deadline exceeded|timeout of |timeout after|timeout exceeded|timeout occurred|timeout while|\
         timeout waiting|request timeout|gateway timeout|i o timeout|handshake timeout|connection timeout|read timeout|\
         ping timeout|due to timeout|initialisation timeout"),
-    rule!(Cancelled, "abort AbortError ABORT_ERR APIUserAbort cancelled canceled client_closed_request ACTION_NOT_EXECUTED_STOPPED grpc1 499",
+    rule!(Cancelled, "abort AbortError ABORT_ERR APIUserAbort UserCancelled cancelled canceled client_closed_request ACTION_NOT_EXECUTED_STOPPED grpc1 499",
         "context canceled|was aborted|request aborted|user aborted|signal is aborted|request cancel|was cancel|cancelled by|\
-        canceled by|stop button|client disconnect"),
+        canceled by|stop button|user cancel|client disconnect"),
     rule!(Conflict, "conflict conversation_already_has_active_response SerializationFailure 40001 40P01 grpc10",
         "deadlock|could not serialize access|database is locked|already in progress|already running|already has an active"),
     rule!(Patch, "patch", "failed to apply*patch|patch does not apply|hunk*failed"),
@@ -124,7 +124,7 @@ pub const RULES: &[Rule] = &[
         peer closed connection|socket connection was closed|error reading a body|server disconnected|certificate"),
     rule!(SessionExpired, "unauthenticated unauthorized authentication not_authenticated invalid_token grpc16",
         "not authenticated|not signed in|not logged in|token expired|token has expired"),
-    rule!(Forbidden, "forbidden permission permission_denied AccessDenied request_forbidden NotAllowed Security grpc7", ""),
+    rule!(Forbidden, "forbidden permission permission_denied AccessDenied request_forbidden NotAllowed Security grpc7", "location is not supported"),
     rule!(NotFound, "not_found model_not_found ResourceNotFound DeploymentNotFound NoSuchModel unimplemented 32601 grpc5 grpc12", ""),
     rule!(Unavailable, "unavailable service_unavailable bad_gateway grpc14", ""),
     rule!(Conflict, "aborted already_exists grpc6", ""),
@@ -148,7 +148,7 @@ pub const RULES: &[Rule] = &[
     rule!(Timeout, "ECONNABORTED", ""),
     rule!(ServerError,
         "server internal internal_server LLM_INTERNAL_SERVER api_error model ModelStreamError data_loss http_error 32603 grpc13 grpc15",
-        "internal error|server had an error|server error"),
+        "internal error|server had an error|server error|running the model|runner process"),
     rule!(Validation, "invalid_request bad_request unprocessable_entity unprocessable_content InvalidPrompt failed_precondition
         out_of_range parse_error payload_too_large 32600 32700 grpc9 grpc11", "validation failed|failed validation"),
     rule!(Mcp, "mcp jsonrpc", "mcp "),

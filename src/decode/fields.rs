@@ -3,6 +3,7 @@
 use super::wait::{self, WaitSource};
 use super::{Evidence, Setting, as_status, frame};
 use crate::json::Json;
+use crate::prelude::*;
 use crate::text::{Text, part};
 use crate::words::{Word, Words, words};
 
@@ -187,9 +188,7 @@ impl Evidence {
                         Text(label.as_bytes()).find(0, label.len(), ":").unwrap_or(label.len()),
                     ));
                 }
-                _ if name.has_any(0, "openai-|anthropic-|x-litellm-|x-groq-|mistral-") => {
-                    self.add_hint("provider_name")
-                }
+                _ if name.has(0, "openai-|anthropic-|x-litellm-|x-groq-|mistral-") => self.add_hint("provider_name"),
                 _ => {}
             }
         }

@@ -1,12 +1,12 @@
 //! The one line worth reading in a proxy's error page.
 
+use crate::prelude::*;
 use crate::sanitize::entity_at;
 use crate::text::{Text, part, trim};
 
 /// Where a page begins, if `text` holds one.
 pub fn page_start(text: Text) -> Option<usize> {
-    let opens_page =
-        |at: usize| text.has_any(at, "<!doctype html|<html|<head>|<body|<title|<h1|<center>|<?xml|<error>");
+    let opens_page = |at: usize| text.has(at, "<!doctype html|<html|<head>|<body|<title|<h1|<center>|<?xml|<error>");
     (0..text.len()).find(|&at| text.at(at) == b'<' && opens_page(at))
 }
 

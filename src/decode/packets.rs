@@ -1,8 +1,8 @@
 //! Takes the wire's framing off a frame: SSE, NDJSON, Socket.IO, and the AI SDK's data stream.
 
 use crate::json::Json;
+use crate::prelude::*;
 use crate::text::{DIGIT, GRAPHIC, LINE, SPACE, Set, Text, part, trim};
-use std::borrow::Cow;
 
 /// One message of a frame.
 pub struct Packet<'a> {
@@ -48,7 +48,7 @@ pub fn for_each(frame: &str, visit: &mut dyn FnMut(Packet)) -> bool {
                 _ => return false,
             }
         }
-        _ if text.has_any(0, "data:|event:|id:|retry:|:") => server_sent_events(frame, visit),
+        _ if text.has(0, "data:|event:|id:|retry:|:") => server_sent_events(frame, visit),
         _ => return false,
     }
     true

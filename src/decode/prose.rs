@@ -4,6 +4,7 @@ use super::wait::{self, WaitSource};
 use super::{Evidence, Role, Setting, html, role};
 use crate::json::Json;
 use crate::model::Kind;
+use crate::prelude::*;
 use crate::sanitize::ansi_end;
 use crate::text::{ALNUM, BLANK, DIGIT, GRAPHIC, LETTER, LINE, NAME, QUOTE, SPACE, Set, Text, boundary, part, trim};
 use crate::words::{Word, Words, words};
@@ -73,7 +74,7 @@ impl Evidence {
             self.read_page(part(source, start, boundary(source, start + 16 * SEARCHED_BYTES)), depth + 1);
         } else if text.at(0) == b'"' && Json::at(source, 0).1 == source.len() {
             self.read_value(Json::new(source), depth + 1);
-        } else if !text.has_any(0, "{\"|{'|{\n|{}|[{|[]") {
+        } else if !text.has(0, "{\"|{'|{\n|{}|[{|[]") {
             self.offer_message(rank, source);
             let middle = boundary(source, SEARCHED_BYTES);
             self.read_prose(part(source, 0, middle));
@@ -94,10 +95,9 @@ impl Evidence {
             ["<message", "<title", "<pre", "<h1"].iter().filter_map(|opening| html::element_text(page, opening));
         // Express titles every page "Error". Cloudflare puts the site's name first.
         if let Some(line) = lines.find(|line| line != "Error") {
-            let start = Text(line.as_bytes())
-                .find(0, line.len(), " | ")
-                .filter(|&at| line.as_bytes().get(at + 3).is_some_and(u8::is_ascii_digit));
-            let line = part(&line, start.map_or(0, |at| at + 3), line.len());
+            let text = Text(line.as_bytes());
+            let bar = (0..line.len()).find(|&at| text.at(at) == b'|' && DIGIT.has(text.at(at + 2)));
+            let line = part(&line, bar.map_or(0, |at| at + 2), line.len());
             self.offer_message(depth * 3, line);
             self.read_prose(line);
         }
@@ -215,8 +215,11 @@ fn envelope(source: &str) -> Option<(usize, Json<'_>, usize)> {
             Some(Role::Message | Role::Code) => true,
             role => start == 0 && role.is_some() || key.label() == "errors",
         };
-        let objects =
-            if value.is_array() { value.entries().take(16).map(|(_, item)| item).collect() } else { vec![value] };
+        let objects = if value.is_array() {
+            value.entries().take(16).map(|(_, item)| item).collect()
+        } else {
+            alloc::vec![value]
+        };
         if objects.iter().any(|object| object.entries().any(is_telling)) {
             return Some((start, value, value_end));
         }
@@ -242,7 +245,7 @@ fn without_echoes(source: &str) -> String {
             b':' if text.has(at, "://") => Some(text.skip(at, &GRAPHIC)),
             b'/' if text.before(at) == b' ' && LETTER.has(text.at(at + 1)) => Some(text.skip(at, &GRAPHIC)),
             b':' | b'=' if is_echo(text, at + 1) => Some(text.skip(at, &LINE)),
-            b'\n' if text.has_any(text.skip(at + 1, &BLANK), "at |file \"") && BLANK.has(text.at(at + 1)) => {
+            b'\n' if text.has(text.skip(at + 1, &BLANK), "at |file \"") && BLANK.has(text.at(at + 1)) => {
                 let end = text.skip(at + 1, &LINE);
                 let source_line = text.next_line(end).filter(|&line| text.has(line, "    "));
                 Some(source_line.map_or(end, |line| text.skip(line, &LINE)))

@@ -45,8 +45,8 @@ fn duration(text: Text, mut at: usize) -> Option<u32> {
     while let Some((number, end)) = text.decimal(at) {
         let unit = text.skip(end, &BLANK);
         let unit_end = text.skip(unit, &LETTER);
-        let is_unit = unit_end - unit <= 1 || text.has_any(unit, "ms|milli|sec|min|hour|hr|day");
-        let Some((_, scale)) = UNITS.iter().find(|(names, _)| is_unit && text.has_any(unit, names)) else { break };
+        let is_unit = unit_end - unit <= 1 || text.has(unit, "ms|milli|sec|min|hour|hr|day");
+        let Some((_, scale)) = UNITS.iter().find(|(names, _)| is_unit && text.has(unit, names)) else { break };
         total = Some(total.unwrap_or(0.0) + number * scale);
         at = text.after(unit_end, " and |, | ").unwrap_or(unit_end);
     }

@@ -12,13 +12,13 @@ mod view;
 
 pub use rule::{Redaction, Rule, RuleGroup};
 pub use safe_text::SafeText;
-pub(crate) use scrub::SafeJson;
 pub(crate) use view::{ansi_end, entity_at};
 
 use crate::model::ConfigError;
+use crate::prelude::*;
 use crate::text::{NAME, Text, boundary};
 use crate::words::Word;
-use std::ops::Range;
+use core::ops::Range;
 use view::View;
 
 /// Longer text is replaced as a whole by `[input too large]`.
@@ -112,7 +112,7 @@ impl Sanitizer {
                 found = merge(found, more.iter().map(|it| result.to_source(*it)).collect());
             }
         }
-        vec![Redaction { start: 0, end: text.len(), rule: Rule::TooLarge }]
+        alloc::vec![Redaction { start: 0, end: text.len(), rule: Rule::TooLarge }]
     }
 
     fn is_on(&self, group: RuleGroup) -> bool {
@@ -123,7 +123,7 @@ impl Sanitizer {
     fn find(&self, text: Text, layers: usize) -> Vec<Redaction> {
         let mut found = scan::scan(self, text);
         if let Some(finder) = &self.finder
-            && let Ok(valid) = std::str::from_utf8(text.0)
+            && let Ok(valid) = core::str::from_utf8(text.0)
         {
             let ranges = finder(valid).into_iter();
             found =

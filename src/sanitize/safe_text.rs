@@ -1,12 +1,13 @@
 //! The only kind of outside text that a notice or a report accepts.
 
 use super::Sanitizer;
+use crate::prelude::*;
 use crate::text::{boundary, part, trim};
-use std::{fmt, ops::Deref};
+use crate::to_json::ToJson;
+use core::{fmt, ops::Deref};
 
 /// Text that has been through the [`Sanitizer`]. There is no other way to make one.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(transparent)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SafeText(String);
 
 impl Sanitizer {
@@ -58,6 +59,12 @@ impl SafeText {
     /// The text.
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+}
+
+impl ToJson for SafeText {
+    fn write_json(&self, output: &mut String) {
+        self.0.write_json(output);
     }
 }
 

@@ -6,8 +6,9 @@
 use super::detect::{accounts, credentials, network, paths, personal, private_keys, sql, stacks, tokens, urls};
 use super::rule::{Redaction, RuleGroup, RuleGroup::*};
 use super::{Sanitizer, push};
-use crate::text::{ALNUM, DIGIT, Set, Text};
-use crate::words::{count, next_word};
+use crate::prelude::*;
+use crate::text::{ALNUM, DIGIT, GRAPHIC, LETTER, NAME, QUOTE, SPACE, Set, Text};
+use crate::words::next_word;
 
 pub struct Scan<'a> {
     pub text: Text<'a>,
@@ -18,161 +19,175 @@ pub struct Scan<'a> {
 }
 
 /// Looks at one position. A finding may begin before it or after it, but ends after it.
-pub type Detector = fn(&mut Scan, usize) -> Option<Redaction>;
+type Detector = fn(&mut Scan, usize) -> Option<Redaction>;
 
-/// Words that may begin something, by their first three bytes in any case. `␣` is a space. The first finding wins.
+/// Whole words, in any case, that may begin something. Detectors check the word again, as the index is a hash.
 #[rustfmt::skip]
-const LEADS: &[(&str, RuleGroup, Detector)] = &[
-    (tokens::PREFIXES, Tokens, tokens::at_prefix),
-    ("at␣", Stacks, stacks::at_frame),
+const WORDS: &[(&str, RuleGroup, Detector)] = &[
+    ("at", Stacks, stacks::at_frame),
     ("file", Stacks, stacks::python_frame),
     ("traceback goroutine stack", Stacks, stacks::heading),
     ("jdbc", Urls, urls::jdbc),
     ("bearer basic", Credentials, credentials::after_scheme),
-    ("password passphrase token key secret apikey credential auth identified", Credentials, credentials::in_prose),
-    ("account org project subscription tenant workspace", Network, accounts::after_name),
-    ("arn:", Network, accounts::in_arn),
-    ("ip-", Network, network::address_name),
+    (credentials::NAMES, Credentials, credentials::in_prose),
+    (accounts::NAMES, Network, accounts::after_name),
+    ("org proj acct wrkspc", Network, accounts::prefixed),
+    ("arn", Network, accounts::in_arn),
+    ("ip", Network, network::address_name),
     ("select insert update delete merge replace with create alter drop grant", Sql, sql::statement),
-    ("params bindings args key failing duplicate near", Sql, sql::values),
+    ("params parameters bindings args key failing duplicate near", Sql, sql::values),
 ];
 
-/// Punctuation that may be part of something. The first finding wins.
-#[rustfmt::skip]
-const MARKS: &[(&str, RuleGroup, Detector)] = &[
-    ("\n", Stacks, stacks::line),
-    ("@", Stacks, stacks::browser_frame),
-    ("#", Stacks, stacks::php_frame),
-    (":", Urls, urls::at_scheme),
-    (":", Network, network::at_colon),
-    (":", Tokens, tokens::at_colon),
-    (":", Stacks, stacks::location),
-    (":", Paths, paths::at_colon),
-    (":=", Credentials, credentials::assignment),
-    (",", Credentials, credentials::pair),
-    (">", Credentials, credentials::element),
-    ("-", Tokens, private_keys::at_armour),
-    ("-", Credentials, credentials::flag),
-    ("${", Tokens, tokens::password_hash),
-    ("/", Paths, paths::at_slash),
-    ("\\", Paths, paths::at_backslash),
-    ("@", Urls, urls::bare_login),
-    ("@", Personal, personal::email),
-    (".", Network, network::host),
+/// Asked at a word that may begin a token, at a number, and at a word so long that a token may be glued to it.
+const SHAPES: &[(RuleGroup, Detector)] = &[
+    (Tokens, tokens::at_prefix),
+    (Network, network::ipv4),
+    (Personal, personal::card),
+    (Network, accounts::aws_number),
+    (Tokens, tokens::in_long_word),
 ];
-
-/// Words that begin with a digit and are long enough to matter.
-const NUMBERS: &[(RuleGroup, Detector)] =
-    &[(Network, network::ipv4), (Personal, personal::card), (Network, accounts::aws_number)];
-
-/// A word this long may hold a token that is glued to other text.
+const TOKEN_ROWS: u32 = 0b00001;
+const NUMBER_ROWS: u32 = 0b01110;
+const LONG_WORD_ROWS: u32 = 0b10000;
 const LONG_WORD: usize = 20;
 
-const LEAD_SLOTS: usize = 1024;
+const ANY: Set = Set::of("").with_range(0, 0xff);
+const SLASH: Set = Set::of("/");
+const KEY_END: Set = NAME.with("\"'`] \t").with_range(0x80, 0xff);
 
-const fn lead_slot(first: u8, second: u8, third: u8) -> usize {
-    (u32::from_le_bytes([first | 0x20, second | 0x20, third | 0x20, 0]).wrapping_mul(0x9e37_79b1) >> 22) as usize
+/// Punctuation that may be part of something: what stands before it, the marks, and what stands after it.
+/// Detectors rely on these three. The first finding wins.
+#[rustfmt::skip]
+const MARKS: &[(Set, &str, Set, RuleGroup, Detector)] = &[
+    (ANY, "\n", DIGIT.with(" \t.-["), Stacks, stacks::line),
+    (ANY, "@", GRAPHIC, Stacks, stacks::browser_frame),
+    (ANY, "#", DIGIT, Stacks, stacks::php_frame),
+    (ALNUM, ":", SLASH, Urls, urls::at_scheme),
+    (LETTER, ":", SLASH, Network, network::url_host),
+    (ALNUM, ":", ALNUM.with(":"), Network, network::ipv6),
+    (DIGIT.with("t"), ":", ALNUM, Tokens, tokens::at_colon),
+    (LETTER.with(")"), ":", DIGIT, Stacks, stacks::location),
+    (LETTER, ":", DIGIT.with("/\\"), Paths, paths::at_colon),
+    (KEY_END, ":", ANY.without(":/"), Credentials, credentials::assignment),
+    (KEY_END, "=", ANY, Credentials, credentials::assignment),
+    (QUOTE, ",", QUOTE.with(" b"), Credentials, credentials::pair),
+    (NAME.with("\"'"), ">", ANY, Credentials, credentials::element),
+    (ANY, "-", Set::of("-"), Tokens, private_keys::at_armour),
+    (QUOTE.with(" "), "-", LETTER.with("-"), Credentials, credentials::flag),
+    (ANY, "$", ALNUM.with("$"), Tokens, tokens::password_hash),
+    (ANY, "{", Set::of("S"), Tokens, tokens::password_hash),
+    (SPACE.with("\0\"'`([{=:,;|>@~IL").with_range(0x80, 0xff), "/", ANY.without("/ "), Paths, paths::at_slash),
+    (ANY.without("\\"), "\\", ANY, Paths, paths::at_backslash),
+    (ANY, "@", NAME.with("/"), Urls, urls::bare_login),
+    (ANY, "@", ANY, Personal, personal::email),
+    (ALNUM, ".", ALNUM, Network, network::host),
+];
+
+#[inline(always)]
+const fn word_slot(first: u8, second: u8, last: u8, length: usize) -> usize {
+    let key = (first as u32 | (second as u32) << 8 | (last as u32) << 16 | 0x20_2020) ^ (length as u32) << 24;
+    (key.wrapping_mul(0x9e37_79b1) >> 21) as usize
 }
 
-/// For each slot, one bit for every row of `LEADS` that has a word there. Detectors check the word themselves.
-static ROWS_BY_LEAD: [u16; LEAD_SLOTS] = {
-    let mut table = [0; LEAD_SLOTS];
+/// For each slot, one bit for every row of `WORDS` that has a word there.
+static ROWS_BY_WORD: [u16; 2048] = {
+    let mut table = [0; 2048];
     let mut row = 0;
-    while row < LEADS.len() {
-        let (mut left, mut rest) = (count(LEADS[row].0), LEADS[row].0.as_bytes());
-        while left > 0 {
-            let (word, after) = next_word(rest);
-            table[lead_slot(word[0], word[1], if word[2].is_ascii() { word[2] } else { b' ' })] |= 1 << row;
-            (left, rest) = (left - 1, after);
+    while row < WORDS.len() {
+        let mut rest = WORDS[row].0.as_bytes();
+        while let (word @ &[first, second, ..], after) = next_word(rest) {
+            table[word_slot(first, second, word[word.len() - 1], word.len())] |= 1 << row;
+            rest = after;
         }
         row += 1;
     }
     table
 };
 
-/// For each byte, one bit for every row of `MARKS` that names it.
-static ROWS_BY_MARK: [u32; 128] = {
-    let mut table = [0; 128];
+/// For each byte, one bit for every row of `MARKS` that takes it before the mark, as the mark, and after it.
+static ROWS_BY_BYTE: [[u32; 256]; 3] = {
+    let mut table = [[0; 256]; 3];
     let mut row = 0;
     while row < MARKS.len() {
-        let mut marks = MARKS[row].0.as_bytes();
-        while let [mark, rest @ ..] = marks {
-            table[*mark as usize] |= 1 << row;
-            marks = rest;
+        let (before, marks, after, ..) = &MARKS[row];
+        let mut byte = 0;
+        while byte < 256 {
+            table[0][byte] |= (before.has(byte as u8) as u32) << row;
+            table[1][byte] |= (Set::of(marks).has(byte as u8) as u32) << row;
+            table[2][byte] |= (after.has(byte as u8) as u32) << row;
+            byte += 1;
         }
         row += 1;
     }
     table
 };
 
-/// The rows without their words, so that the words are not shipped.
-const fn detectors<const N: usize>(rows: &[(&str, RuleGroup, Detector)]) -> [(RuleGroup, Detector); N] {
-    let mut detectors = [(rows[0].1, rows[0].2); N];
-    let mut row = 0;
-    while row < N {
-        detectors[row] = (rows[row].1, rows[row].2);
-        row += 1;
-    }
-    detectors
+/// The last two columns of a table, so that the others are not shipped.
+macro_rules! detectors {
+    ($table:ident) => {{
+        let mut detectors = [SHAPES[0]; $table.len()];
+        let mut row = 0;
+        while row < $table.len() {
+            let (.., group, detector) = &$table[row];
+            detectors[row] = (*group, *detector);
+            row += 1;
+        }
+        detectors
+    }};
 }
 
-static LEAD_DETECTORS: [(RuleGroup, Detector); LEADS.len()] = detectors(LEADS);
-static MARK_DETECTORS: [(RuleGroup, Detector); MARKS.len()] = detectors(MARKS);
+static WORD_DETECTORS: [(RuleGroup, Detector); WORDS.len()] = detectors!(WORDS);
+static MARK_DETECTORS: [(RuleGroup, Detector); MARKS.len()] = detectors!(MARKS);
 
-/// Whether a token's prefix may begin at `at`.
-pub fn may_be_token(text: Text, at: usize) -> bool {
-    ROWS_BY_LEAD[lead_slot(text.at(at), text.at(at + 1), text.at(at + 2))] & 1 != 0
-}
-
+#[inline(never)]
 pub fn scan(sanitizer: &Sanitizer, text: Text) -> Vec<Redaction> {
-    static WORD: &Set = &ALNUM;
     let mut scan = Scan { text, sanitizer, found: Vec::new(), no_path_until: 0 };
     let bytes = text.0;
     let mut at = 0;
     while at < bytes.len() {
         let (start, byte) = (at, bytes[at]);
         at += 1;
-        let found = if WORD.has(byte) {
-            while at < bytes.len() && WORD.has(bytes[at]) {
-                at += 1;
+        if !ALNUM.has(byte) {
+            let [before, mark, after] = &ROWS_BY_BYTE;
+            let mut rows = mark[byte as usize];
+            if rows != 0 {
+                rows &= before[text.at_inline(start.wrapping_sub(1)) as usize] & after[text.at_inline(at) as usize];
+                if rows != 0 {
+                    at = scan.ask(&MARK_DETECTORS, rows, start).unwrap_or(at);
+                }
             }
-            let rows = ROWS_BY_LEAD[lead_slot(byte, text.at(start + 1), text.at(start + 2))];
-            if rows == 0 && !DIGIT.has(byte) && at - start < LONG_WORD {
-                continue;
-            }
-            scan.word(start, at, rows)
-        } else {
-            match ROWS_BY_MARK.get(usize::from(byte)) {
-                Some(&rows) if rows != 0 => scan.ask(&MARK_DETECTORS, rows, start),
-                _ => continue,
-            }
-        };
-        if let Some(found) = found {
-            at = at.max(found.end);
-            push(&mut scan.found, found);
+            continue;
         }
+        while at < bytes.len() && ALNUM.has(bytes[at]) {
+            at += 1;
+        }
+        let second = text.at_inline(start + 1);
+        let length = at - start;
+        let word_rows = ROWS_BY_WORD[word_slot(byte, second, text.at_inline(at - 1), length)];
+        let shape_rows = (TOKEN_ROWS * tokens::may_begin(byte, second, text.at_inline(start + 2)) as u32)
+            | (NUMBER_ROWS * (byte <= b'9' && (length >= 4 || text.at_inline(at) == b'.')) as u32)
+            | (LONG_WORD_ROWS * (length >= LONG_WORD) as u32);
+        if shape_rows | word_rows as u32 != 0 {
+            let end =
+                scan.ask(SHAPES, shape_rows, start).or_else(|| scan.ask(&WORD_DETECTORS, word_rows.into(), start));
+            at = end.map_or(at, |end| end.max(at));
+        }
+        // Most words are followed by a space, which begins nothing.
+        at += (text.at_inline(at) == b' ') as usize;
     }
     scan.found
 }
 
 impl Scan<'_> {
-    fn word(&mut self, start: usize, end: usize, rows: u16) -> Option<Redaction> {
-        let mut found = self.ask(&LEAD_DETECTORS, rows.into(), start);
-        if found.is_none() && DIGIT.has(self.text.at(start)) && (end - start >= 4 || self.text.at(end) == b'.') {
-            found = self.ask(NUMBERS, (1 << NUMBERS.len()) - 1, start);
-        }
-        if found.is_none() && end - start >= LONG_WORD && self.sanitizer.is_on(Tokens) {
-            found = tokens::in_long_word(self.text, start, end);
-        }
-        found
-    }
-
-    fn ask(&mut self, detectors: &[(RuleGroup, Detector)], mut rows: u32, at: usize) -> Option<Redaction> {
-        while let Some(&(group, detector)) = detectors.get(rows.trailing_zeros() as usize) {
+    /// Asks the detectors whose bits are set in `rows` until one finds something, and returns where to resume.
+    fn ask(&mut self, detectors: &[(RuleGroup, Detector)], mut rows: u32, at: usize) -> Option<usize> {
+        while rows != 0 {
+            let (group, detector) = detectors[rows.trailing_zeros() as usize];
             if self.sanitizer.is_on(group)
                 && let Some(found) = detector(self, at)
             {
-                return Some(found);
+                push(&mut self.found, found);
+                return Some(found.end.max(at + 1));
             }
             rows &= rows - 1;
         }

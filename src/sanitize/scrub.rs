@@ -3,17 +3,17 @@
 use super::detect::keys::{Secrecy, secrecy};
 use super::detect::values::looks_random;
 use super::{Rule, RuleGroup, Sanitizer};
-use crate::json::{Json, MAX_DEPTH, write_container, write_string};
+use crate::json::{Json, MAX_DEPTH};
+use crate::prelude::*;
 use crate::text::Text;
+use crate::to_json::{ToJson, write_container};
 
 /// JSON text in which every name and value has been through the [`Sanitizer`].
-#[derive(serde::Serialize)]
-#[serde(transparent)]
 pub struct SafeJson(String);
 
-impl SafeJson {
-    pub fn as_str(&self) -> &str {
-        &self.0
+impl ToJson for SafeJson {
+    fn write_json(&self, output: &mut String) {
+        output.push_str(&self.0);
     }
 }
 
@@ -29,17 +29,17 @@ impl Sanitizer {
         if value.boolean().is_some() || value.source() == "null" {
             output.push_str(value.source());
         } else if self.is_secret_field(name, value) {
-            write_string(output, Rule::Credential.placeholder());
+            Rule::Credential.placeholder().write_json(output);
         } else if !value.is_container() {
             let safe = self.sanitize(&value.string().unwrap_or(value.source().into()));
             // A number stays a number, unless it is a card's.
             if !value.is_string() && *safe == *value.source() {
                 output.push_str(&safe);
             } else {
-                write_string(output, &safe);
+                safe.write_json(output);
             }
         } else if depth >= MAX_DEPTH {
-            write_string(output, Rule::TooLarge.placeholder());
+            Rule::TooLarge.placeholder().write_json(output);
         } else {
             // Headers and environments are also kept as `[name, value]` and `{ name, value }`.
             let pair_name = match value.entries().count() {
@@ -51,7 +51,7 @@ impl Sanitizer {
             write_container(output, value, &mut |output, key, item| {
                 let name = key.string().unwrap_or_default();
                 if value.is_object() {
-                    write_string(output, &self.sanitize(&name));
+                    self.sanitize(&name).write_json(output);
                     output.push(':');
                 }
                 let is_paired = !pair_name.is_empty() && (name == "value" || value.is_array() && !is_first);

@@ -2,6 +2,7 @@
 
 use super::rule::Redaction;
 use crate::json::escape_at;
+use crate::prelude::*;
 use crate::text::{DIGIT, HEX, LETTER, Set, Text};
 
 struct Edit {
@@ -84,12 +85,12 @@ fn decode<'a>(text: Text, at: usize, buffer: &'a mut [u8; 4]) -> Option<(&'a [u8
             buffer[0] = text.hex(at + 1, 2)? as u8;
             return Some((&buffer[..1], at + 3));
         }
-        b'\\' if text.has_any(at, "\\033[|\\e[") => {
+        b'\\' if text.has(at, "\\033[|\\e[") => {
             return Some((&[], ansi_end(text, text.find(at, at + 5, "[")? - 1)?));
         }
         b'\\' => escape_at(text, at)?,
         b'&' => entity_at(text, at)?,
-        _ => match std::str::from_utf8(text.slice(at, at + 3)).ok()? {
+        _ => match core::str::from_utf8(text.slice(at, at + 3)).ok()? {
             "：" => (':', at + 3),
             "＝" => ('=', at + 3),
             "“" | "”" | "「" | "」" => ('"', at + 3),

@@ -1,21 +1,20 @@
 //! The dispatcher's decisions.
 
-use super::engine::{Engine, evidence};
-use super::input::with_input;
-use super::to_js;
-use crate::Notice;
+use super::engine::Engine;
+use super::input::Input;
 use crate::decode::frame::{self, Marker};
 use crate::dispatch::{self, Merger};
 use crate::json::Json;
 use crate::model::{Channel, Kind, RunState};
-use crate::sanitize::{SafeJson, SafeText};
-use crate::stack::{StackFrame, own_frames};
+use crate::prelude::*;
+use crate::stack::own_frames;
+use crate::to_json::{Object, to_json};
 use wasm_bindgen::prelude::*;
 
 /// Whether the frame in the input is an error or announces a state. Most are neither, and end here.
 #[wasm_bindgen(js_name = frameMatters)]
-pub fn frame_matters(length: usize) -> bool {
-    with_input(length, frame::matters)
+pub fn frame_matters(input: &Input, length: usize) -> bool {
+    frame::matters(input.text(length))
 }
 
 /// What a field's name says about an object frame, so that JavaScript can pass over an ordinary one without
@@ -45,24 +44,6 @@ pub fn is_name(of: &str, name: &str) -> bool {
     known == Some(name)
 }
 
-#[derive(serde::Serialize)]
-struct Outcome {
-    state: RunState,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    routed: Option<Routed>,
-}
-
-#[derive(serde::Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Routed {
-    notice: Notice,
-    id: u32,
-    source: SafeText,
-    msg_id: SafeText,
-    metadata: SafeJson,
-    stack: Vec<StackFrame>,
-}
-
 /// What one dispatcher remembers.
 #[wasm_bindgen]
 #[derive(Default)]
@@ -77,17 +58,25 @@ impl Router {
 
     /// Routes the input. `call` is JSON: `{ via, state, newId, source, msgId, metadata, stack }`, where `via` is
     /// "frame", "thrown", "task", or the channel that the app asked for.
-    pub fn route(&mut self, engine: &Engine, length: usize, call: &str, now_ms: f64, date_ms: f64) -> JsValue {
+    pub fn route(
+        &mut self,
+        engine: &Engine,
+        input: &Input,
+        length: usize,
+        call: &str,
+        now_ms: f64,
+        date_ms: f64,
+    ) -> String {
         let call = Json::new(call);
-        let text = |name: &str| call.get_string(name).unwrap_or_default();
+        let text = |name: &str| call.get_text(name);
         let via = text("via");
         let current = RunState::from_name(&text("state")).unwrap_or(RunState::Idle);
         let reading = match &*via {
-            "frame" if length > 0 => with_input(length, frame::read),
-            _ => frame::Reading { evidence: Some(evidence(length)), state: None },
+            "frame" if length > 0 => frame::read(input.text(length)),
+            _ => frame::Reading { evidence: Some(input.evidence(length)), state: None },
         };
         let Some(evidence) = reading.evidence else {
-            return to_js(&Outcome { state: reading.state.unwrap_or(current), routed: None });
+            return to_json(&Object(&[("state", &reading.state.unwrap_or(current))]));
         };
         let mut notice = engine.0.notice(&evidence, Some(date_ms));
         let state = match Channel::from_name(&via) {
@@ -100,15 +89,16 @@ impl Router {
         };
         let sanitizer = &engine.0.sanitizer;
         let msg_id = sanitizer.sanitize(&text("msgId"));
-        let routed = Routed {
-            id: self.0.merge(&mut notice, &msg_id, call.get_number("newId").unwrap_or_default() as u32, now_ms),
-            notice,
-            msg_id,
-            source: sanitizer.sanitize(&text("source")),
-            metadata: sanitizer.scrub("", call.get("metadata").unwrap_or_default()),
-            stack: own_frames(sanitizer, &text("stack")),
-        };
-        to_js(&Outcome { state, routed: Some(routed) })
+        let id = self.0.merge(&mut notice, &msg_id, call.get_number("newId").unwrap_or_default() as u32, now_ms);
+        let routed = Object(&[
+            ("notice", &notice),
+            ("id", &id),
+            ("msgId", &msg_id),
+            ("source", &sanitizer.sanitize(&text("source"))),
+            ("metadata", &sanitizer.scrub("", call.get("metadata").unwrap_or_default())),
+            ("stack", &own_frames(sanitizer, &text("stack"))),
+        ]);
+        to_json(&Object(&[("state", &state), ("routed", &routed)]))
     }
 
     pub fn resolve(&mut self, kind: &str) {

@@ -1,40 +1,53 @@
-//! One buffer that JavaScript writes text into, and one that it reads redactions from.
+//! The buffer that JavaScript writes text into.
 //!
 //! A `&str` parameter costs an allocation and a copy loop in JavaScript, which is more than a short text's scan.
 
-use std::cell::RefCell;
+use crate::decode::Evidence;
+use crate::json::Json;
+use crate::prelude::*;
 use wasm_bindgen::prelude::*;
 
-thread_local! {
-    static INPUT: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
-    static OUTPUT: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Input {
+    bytes: Vec<u8>,
+    /// What JavaScript reads redactions from.
+    pub(super) output: Vec<u32>,
 }
 
-/// Gives the input buffer this size, keeping what it holds, and returns its address.
-#[wasm_bindgen(js_name = resizeInput)]
-pub fn resize_input(size: usize) -> *mut u8 {
-    INPUT.with_borrow_mut(|input| {
-        input.reserve_exact(size.saturating_sub(input.len()));
-        input.resize(size, 0);
-        input.shrink_to_fit();
-        input.as_mut_ptr()
-    })
+#[wasm_bindgen]
+impl Input {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Input {
+        Self::default()
+    }
+
+    /// Gives the buffer this size, keeping what it holds, and returns its address.
+    pub fn resize(&mut self, size: usize) -> *mut u8 {
+        let mut bytes = alloc::vec![0; size];
+        let kept = size.min(self.bytes.len());
+        bytes[..kept].copy_from_slice(&self.bytes[..kept]);
+        self.bytes = bytes;
+        self.bytes.as_mut_ptr()
+    }
 }
 
-/// Calls `read` with the first `length` bytes of the input.
-pub fn with_input<T>(length: usize, read: impl FnOnce(&str) -> T) -> T {
-    INPUT.with_borrow(|input| {
-        let bytes = input.get(..length).unwrap_or_default();
-        // The strict check has a fast path for ASCII that the lossy one lacks.
-        read(&std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into))
-    })
-}
+impl Input {
+    /// The first `length` bytes. JavaScript writes only whole strings.
+    pub(super) fn text(&self, length: usize) -> &str {
+        self.bytes.get(..length).and_then(|bytes| core::str::from_utf8(bytes).ok()).unwrap_or_default()
+    }
 
-/// Lets `write` fill the output buffer, and returns its address.
-pub fn write_output(write: impl FnOnce(&mut Vec<u32>)) -> *const u32 {
-    OUTPUT.with_borrow_mut(|output| {
-        output.clear();
-        write(output);
-        output.as_ptr()
-    })
+    pub(super) fn utf16_length(&self, start: usize, end: usize) -> u32 {
+        let mut units = 0;
+        for &byte in self.bytes.get(start..end).unwrap_or_default() {
+            units += u32::from(byte & 0xc0 != 0x80) + u32::from(byte >= 0xf0);
+        }
+        units
+    }
+
+    /// The buffer holds a flattened value as JSON, or nothing if that would be too large.
+    pub(super) fn evidence(&self, length: usize) -> Evidence {
+        if length == 0 { Evidence::too_large() } else { Evidence::of_value(Json::new(self.text(length))) }
+    }
 }

@@ -1,35 +1,41 @@
 //! The bindings, which only translate. Values come in as text or JSON, never as live objects: JavaScript flattens
 //! those first, because a cycle or a throwing getter would take the instance down.
 
-#[cfg(feature = "js")]
+#[cfg(feature = "js-engine")]
 mod dispatch;
-#[cfg(feature = "js")]
+#[cfg(feature = "js-engine")]
 mod engine;
-#[cfg(feature = "js")]
+#[cfg(feature = "js-engine")]
 mod input;
-#[cfg(feature = "js")]
+#[cfg(feature = "js-engine")]
 mod options;
-#[cfg(feature = "patterns")]
+#[cfg(feature = "js-patterns")]
 mod patterns;
 
 use crate::model::ConfigError;
 use wasm_bindgen::prelude::*;
 
-/// A panic's message can quote the text being sanitized, so only debug builds print it.
-#[cfg(debug_assertions)]
+#[cfg(all(feature = "slim", not(feature = "panic-hook")))]
+mod slim {
+    #[global_allocator]
+    static ALLOCATOR: rlsf::SmallGlobalTlsf = rlsf::SmallGlobalTlsf::new();
+
+    /// JavaScript catches the trap and replaces the instance.
+    #[panic_handler]
+    fn panic(_: &core::panic::PanicInfo) -> ! {
+        core::arch::wasm32::unreachable()
+    }
+}
+
+#[cfg(feature = "panic-hook")]
 #[wasm_bindgen(start)]
 fn start() {
     console_error_panic_hook::set_once();
 }
 
-/// Thrown as `[field, problem]`, which tells it from a trap.
+/// Thrown as a string, which tells it from a trap: the field, a line break and the problem.
 impl From<ConfigError> for JsValue {
     fn from(error: ConfigError) -> Self {
-        js_sys::Array::of2(&error.field.into(), &error.problem.into()).into()
+        Self::from_str(&(error.field + "\n" + &error.problem))
     }
-}
-
-#[cfg(feature = "js")]
-fn to_js(value: &impl serde::Serialize) -> JsValue {
-    serde_wasm_bindgen::to_value(value).unwrap_or_else(|_| std::process::abort())
 }

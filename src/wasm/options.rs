@@ -2,7 +2,8 @@
 
 use crate::json::Json;
 use crate::model::{Channel, ConfigError, Kind, Severity};
-use crate::{Catalogue, Explainer, RuleGroup, Sanitizer, Unauthorized};
+use crate::prelude::*;
+use crate::{Explainer, RuleGroup, Sanitizer, Unauthorized};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -21,42 +22,39 @@ extern "C" {
 
 pub fn explainer(options: Json, host: Host) -> Result<Explainer, ConfigError> {
     let entries = |name: &str| options.get(name).unwrap_or_default().entries();
-    let mut catalogue =
-        options.get("locale").map_or_else(|| Ok(Catalogue::default()), |it| Catalogue::from_json(it.source()))?;
-    let mut explainer = Explainer::default().sanitizer(sanitizer(options, host.clone())?);
+    let mut explainer = Explainer {
+        sanitizer: sanitizer(options, host.clone())?,
+        hides_details: options.get("details").and_then(Json::boolean) == Some(false),
+        ..Explainer::default()
+    };
+    let Explainer { catalogue, classifier, severities, channels, .. } = &mut explainer;
+    if let Some(locale) = options.get("locale") {
+        catalogue.load(locale)?;
+    }
+    catalogue.wait_phraser = Some(Box::new(move |wait| host.phrase_wait(wait.amount, wait.unit.name())));
+    classifier.unauthorized = options.get("unauthorized").and_then(|it| Unauthorized::from_name(it.label()));
     for (code, kind) in entries("codes") {
-        explainer = explainer.code(&text(code), kind_in("codes", kind)?);
+        classifier.add_code(&text(code), kind_in("codes", kind)?);
     }
     for (phrase, kind) in entries("phrases") {
-        explainer = explainer.phrase(&text(phrase), kind_in("phrases", kind)?)?;
+        classifier.add_phrase(&text(phrase), kind_in("phrases", kind)?)?;
     }
     for (name, choices) in entries("kinds") {
         let fail = |field: &str, problem: &str| ConfigError::new(&["kinds.", name.label(), field], problem);
         let kind = Kind::from_name(name.label()).ok_or_else(|| fail("", "is not a kind"))?;
         for (field, choice) in choices.entries() {
+            let label = choice.label();
             match field.label() {
-                "severity" => {
-                    explainer = explainer.severity(
-                        kind,
-                        Severity::from_name(choice.label()).ok_or_else(|| fail(".severity", "is not a severity"))?,
-                    )
-                }
-                "channel" => {
-                    explainer = explainer.channel(
-                        kind,
-                        Channel::from_name(choice.label()).ok_or_else(|| fail(".channel", "is not a channel"))?,
-                    )
-                }
+                "severity" => severities
+                    .push((kind, Severity::from_name(label).ok_or_else(|| fail(".severity", "is not a severity"))?)),
+                "channel" => channels
+                    .push((kind, Channel::from_name(label).ok_or_else(|| fail(".channel", "is not a channel"))?)),
                 "title" => catalogue.set(&[kind.name(), ".title"].concat(), &text(choice)),
                 _ => catalogue.set_message(kind, &text(choice)),
             }
         }
     }
-    if let Some(whose) = options.get("unauthorized").and_then(|it| Unauthorized::from_name(it.label())) {
-        explainer = explainer.unauthorized(whose);
-    }
-    let catalogue = catalogue.wait_phrases(move |wait| host.phrase_wait(wait.amount, wait.unit.name()));
-    Ok(explainer.catalogue(catalogue).details(options.get("details").and_then(Json::boolean) != Some(false)))
+    Ok(explainer)
 }
 
 fn sanitizer(options: Json, host: Host) -> Result<Sanitizer, ConfigError> {
@@ -83,10 +81,10 @@ fn sanitizer(options: Json, host: Host) -> Result<Sanitizer, ConfigError> {
     Ok(sanitizer)
 }
 
-fn text(value: Json) -> String {
-    value.string().unwrap_or_default().into_owned()
+fn text(value: Json<'_>) -> Cow<'_, str> {
+    value.string().unwrap_or_default()
 }
 
-pub fn kind_in(field: &str, value: Json) -> Result<Kind, ConfigError> {
+fn kind_in(field: &str, value: Json) -> Result<Kind, ConfigError> {
     Kind::from_name(value.label()).ok_or_else(|| ConfigError::new(&[field], "must name kinds"))
 }

@@ -6,22 +6,22 @@ use crate::sanitize::scan::Scan;
 use crate::text::{ALNUM, BLANK, DIGIT, LETTER, NAME, Set};
 use crate::words::words;
 
-/// `organization org-…`, `account_id: 1234…`, `/subscriptions/<uuid>`, `projects/<id>/locations`, or a bare `org-…`.
+pub const NAMES: &str = "account accounts accountid org orgid organization organisation organizations organizationid
+    project projects projectid subscription subscriptions subscriptionid tenant tenants tenantid";
+
+/// OpenAI's `org-…` and `proj_…`, Stripe's `acct_…`, Anthropic's `wrkspc_…`
+pub fn prefixed(scan: &mut Scan, at: usize) -> Option<Redaction> {
+    let body = scan.text.after(at, "org-|org_|proj_|acct_|wrkspc_")?;
+    let end = scan.text.skip(body, &ALNUM);
+    looks_random(scan.text.slice(body, end), 14).then(|| Rule::AccountId.hides(at, end))?
+}
+
+/// `organization org-…`, `account_id: 1234…`, `/subscriptions/<uuid>`, `projects/<id>/locations`
 pub fn after_name(scan: &mut Scan, at: usize) -> Option<Redaction> {
     static GAP: Set = BLANK.with("\"'`:=/_-(#");
     let text = scan.text;
-    if let Some(body) = text.after(at, "org-|org_|proj_|acct_|wrkspc_") {
-        let end = text.skip(body, &ALNUM);
-        if looks_random(text.slice(body, end), 14) {
-            return Rule::AccountId.hides(at, end);
-        }
-    }
     let name_end = text.skip(at, &LETTER);
-    let names = words!(
-        "account accounts accountid org orgid organization organisation organizations organizationid project projects
-        projectid subscription subscriptions subscriptionid tenant tenants tenantid"
-    );
-    if !names.has(text.word(at, name_end)) {
+    if !words!(NAMES).has(text.word(at, name_end)) || prefixed(scan, at).is_some() {
         return None;
     }
     let skip_gap = |from: usize| text.until(from + 5).skip(from, &GAP);
@@ -32,10 +32,10 @@ pub fn after_name(scan: &mut Scan, at: usize) -> Option<Redaction> {
     let end = text.until(start + 64).skip(start, &NAME);
     let id = text.slice(start, end);
     // An app's own `/projects/<uuid>` is a route.
-    let is_id = text.has_any(start, "org-|org_|proj_") && start > name_end
+    let is_id = text.has(start, "org-|org_|proj_") && start > name_end
         || text.skip(start, &DIGIT) == end && (10..=13).contains(&id.len())
         || text.has(end, "/locations/")
-        || text.has_any(end, "/secrets/|/topics/|/databases/") && text.has(at, "projects/")
+        || text.has(end, "/secrets/|/topics/|/databases/") && text.has(at, "projects/")
         || !text.has(at, "project") && looks_random(id, 24);
     is_id.then(|| Rule::AccountId.hides(start, end))?
 }

@@ -8,6 +8,10 @@ use crate::sanitize::scan::Scan;
 use crate::text::{ALNUM, BLANK, DIGIT, DOTTED_NAME, GRAPHIC, LETTER, LINE, NAME, QUOTE, SPACE, Set, Text};
 use crate::words::{Words, words};
 
+/// The words that announce a credential in a sentence.
+pub const NAMES: &str =
+    "password passphrase passwd identified token tokens key keys secret apikey credential credentials auth";
+
 const MAX_KEY: usize = 64;
 
 /// How a value is tied to its key. The tighter the tie, the less the value has to prove.
@@ -28,9 +32,7 @@ pub fn assignment(scan: &mut Scan, at: usize) -> Option<Redaction> {
     let unpadded = text.skip_back(at, &BLANK, 32);
     let key_end = text.skip_back(unpadded, &CLOSING, 2);
     let key_start = text.skip_back(key_end, &DOTTED_NAME, MAX_KEY);
-    if key_end - key_start < 2 && text.before(key_end).is_ascii()
-        || text.at(at) == b':' && matches!(text.at(at + 1), b':' | b'/')
-    {
+    if key_end - key_start < 2 && text.before(key_end).is_ascii() {
         return None;
     }
     let secrecy =
@@ -76,7 +78,8 @@ fn named_earlier(scan: &Scan, key_start: usize, key_end: usize) -> Option<Secrec
 /// `key: |`, then lines that are indented further than the key.
 fn yaml_block(text: Text, key_start: usize, value_at: usize) -> Option<Redaction> {
     let indent = key_start - text.skip_back(key_start, &BLANK, 64);
-    let mut end = text.after(value_at, " |-| >-| >").or_else(|| text.has(value_at, " |").then_some(value_at + 2))?;
+    let mut end =
+        Some(value_at + 2).filter(|_| text.at(value_at) == b' ' && matches!(text.at(value_at + 1), b'|' | b'>'))?;
     end += usize::from(text.at(end) == b'-');
     let start = text.skip(text.next_line(end)?, &BLANK);
     while let Some(line) = text.next_line(end).filter(|&line| text.skip(line, &BLANK) - line > indent) {
@@ -95,7 +98,7 @@ fn hide_value(text: Text, secrecy: Secrecy, tie: Tie, at: usize) -> Option<Redac
         Secrecy::Cookie => return cookies(text, value),
         Secrecy::Host => false,
         Secrecy::Always => true,
-        _ if text.has_any(value.start, "bearer |basic ") => return authorization(text, value),
+        _ if text.has(value.start, "bearer |basic ") => return authorization(text, value),
         _ if is_stand_in(sample) => false,
         Secrecy::Password => {
             !is_prose() && (sample.len() > 3 || !is_count()) && (tie != Tie::Sentence || sample.len() >= 6)
@@ -182,16 +185,16 @@ pub fn after_scheme(scan: &mut Scan, at: usize) -> Option<Redaction> {
 pub fn pair(scan: &mut Scan, at: usize) -> Option<Redaction> {
     let text = scan.text;
     let quote = text.before(at);
-    if !QUOTE.has(quote) {
+    let key_start = text.skip_back(at - 1, &NAME, MAX_KEY);
+    if text.before(key_start) != quote {
         return None;
     }
-    let key_start = text.skip_back(at - 1, &NAME, MAX_KEY);
-    let value = Value::at(text, at + 1).filter(|value| value.quote == quote && text.before(key_start) == quote)?;
     if text.at(key_start) == b'-' {
         return flag_value(scan, key_start, at - 1, at + 1);
     }
     // A list of field names looks the same, and so does an object's next key.
     let secrecy = secrecy(scan.sanitizer, text, key_start, at - 1)?;
+    let value = Value::at(text, at + 1).filter(|value| value.quote == quote)?;
     let sample = value.sample(text);
     let is_value = looks_random(sample, 8) || matches!(secrecy, Secrecy::Authorization | Secrecy::Cookie);
     (is_value && text.at(value.start + sample.len() + 1) != b':')
@@ -228,9 +231,6 @@ pub fn element(scan: &mut Scan, at: usize) -> Option<Redaction> {
 /// `--password …`, `mysql -p…` and `curl -u name:…`
 pub fn flag(scan: &mut Scan, at: usize) -> Option<Redaction> {
     let text = scan.text;
-    if text.before(at) != b' ' && !QUOTE.has(text.before(at)) {
-        return None;
-    }
     let end = text.until(at + MAX_KEY).skip(at, &NAME);
     if text.at(at + 1) == b'p'
         && GRAPHIC.has(text.at(at + 2))
@@ -260,23 +260,25 @@ fn flag_value(scan: &Scan, start: usize, end: usize, value_at: usize) -> Option<
         b"-w" => words!("ldapsearch ldapmodify"),
         // "--password is required" names the flag and gives no value.
         _ => {
-            return hide_value(text, secrecy(scan.sanitizer, text, start, end)?, Tie::Field, value_at).filter(|found| {
-                !words!("flag option argument parameter instead when").has(text.word(found.start, found.end))
-            });
+            return hide_value(text, secrecy(scan.sanitizer, text, start, end)?, Tie::Field, value_at).filter(
+                |found| {
+                    !words!("flag option argument parameter instead when requires needs expects takes")
+                        .has(text.word(found.start, found.end))
+                },
+            );
         }
     };
     follows_command(text, start, commands).then(|| hide_value(text, Secrecy::Password, Tie::Assigned, value_at))?
 }
 
-fn follows_command(text: Text, at: usize, commands: Words) -> bool {
+pub fn follows_command(text: Text, at: usize, commands: Words) -> bool {
     text.slice(text.skip_back(at, &LINE, 160), at).split(|byte| !NAME.has(*byte)).any(|word| commands.contains(word))
 }
 
 /// `the API key provided: …`, `with password '…'`, `IDENTIFIED BY '…'`
 pub fn in_prose(scan: &mut Scan, at: usize) -> Option<Redaction> {
     const PASSWORDS: Words = words!("password passphrase passwd identified");
-    const NAMES: Words = words!("token tokens key keys secret apikey credential credentials auth");
-    const FILLERS: Words = words!("is was of by provided given received used supplied value hash token");
+    const FILLERS: Words = words!("is was of by provided given received used supplied value hash token has field");
     static GAP: Set = BLANK.with(":=()[,");
     let text = scan.text;
     let name_end = text.skip(at, &ALNUM);
@@ -285,10 +287,7 @@ pub fn in_prose(scan: &mut Scan, at: usize) -> Option<Redaction> {
     // Redis clients print `{ name: 'auth', args: [ '…' ] }`.
     let mut next = text.after(name_end, "', args|\",\"args\"").unwrap_or(name_end);
     let is_command = next > name_end;
-    if !(is_password || NAMES.has(name))
-        || text.at(next) != b' ' && !is_command
-        || is_harmless_qualifier(text.word_before(at))
-    {
+    if !words!(NAMES).has(name) || text.at(next) != b' ' && !is_command || is_harmless_qualifier(text.word_before(at)) {
         return None;
     }
     for _ in 0..4 {

@@ -23,15 +23,20 @@ pub enum Secrecy {
 
 /// By the last word of the name.
 const LAST_WORDS: &[(Secrecy, Words)] = &[
-    (Secrecy::Password, words!("password passwords passwd pwd pass pw passphrase passcode secret secrets requirepass")),
-    (Secrecy::Password, words!("passwort kennwort senha pin otp cvv cvc mnemonic")),
+    (Secrecy::Password, words!("password passwords passwd pwd pass pw passphrase passcode secret secrets")),
+    (
+        Secrecy::Password,
+        words!("requirepass storepass keypass sshpass passwort kennwort senha pin otp cvv cvc mnemonic"),
+    ),
     (
         Secrecy::Token,
         words!("token apikey apikeys credential credentials jwt bearer pat dsn sessionid jsessionid phpsessid"),
     ),
     (
         Secrecy::IfRandom,
-        words!("key keys auth sig signature session sid code salt csrf xsrf hmac assertion verifier ticket"),
+        words!(
+            "key keys auth sig signature session sid code salt csrf xsrf hmac assertion verifier ticket appid appkey"
+        ),
     ),
     (Secrecy::Authorization, words!("authorization authentication")),
     (Secrecy::Cookie, words!("cookie cookies")),
@@ -54,18 +59,14 @@ const HARMLESS: Words = words!(
 const TRAILERS: Words =
     words!("confirmation confirm hash digest value base data raw plain prod production live dev test");
 
-/// Names that are written without a break, and the names of other scripts.
-const ENDINGS: &[(&str, Secrecy)] = &[
-    ("password", Secrecy::Password),
-    ("passwd", Secrecy::Password),
-    ("secret", Secrecy::Password),
-    ("token", Secrecy::Token),
-    ("apikey", Secrecy::Token),
-    ("accesskey", Secrecy::Token),
-    ("secretkey", Secrecy::Token),
-    ("privatekey", Secrecy::Token),
+/// Names that are written without a break, such as `PGPASSWORD` and `accesskey`, by their last letters.
+const ENDINGS: [(usize, Secrecy, Words); 3] = [
+    (5, Secrecy::Token, words!("token")),
+    (6, Secrecy::Password, words!("ssword passwd secret")),
+    (6, Secrecy::Token, words!("apikey esskey retkey atekey")),
 ];
 
+/// The names of other scripts, which have no words to split.
 const WIDE_NAMES: &[&str] =
     &["密码", "密碼", "口令", "密钥", "令牌", "パスワード", "トークン", "キー", "비밀번호", "ароль", "contraseña"];
 
@@ -107,8 +108,8 @@ pub fn secrecy(sanitizer: &Sanitizer, text: Text, start: usize, end: usize) -> O
         word = text.word(last, end);
     }
     let by_word = LAST_WORDS.iter().find(|(_, words)| words.has(word)).map(|(secrecy, _)| *secrecy);
-    let by_ending = || ENDINGS.iter().find(|(ending, _)| text.has_before(end, ending)).map(|(_, secrecy)| *secrecy);
-    let secrecy = by_word.or_else(|| (end - last > 6).then(by_ending)?)?;
+    let by_ending = || ENDINGS.iter().find(|(length, _, words)| words.has(text.word(end - length, end)));
+    let secrecy = by_word.or_else(|| (end - last > 6).then(by_ending)?.map(|(_, secrecy, _)| *secrecy))?;
 
     let qualifier_end = text.skip_back(last, &JOINT, 1);
     let qualifier = text.word(last_word(text, qualifier_end.saturating_sub(24), qualifier_end), qualifier_end);

@@ -33,9 +33,6 @@ const NOT_HOSTS: Words =
 pub fn host(scan: &mut Scan, dot: usize) -> Option<Redaction> {
     static DOT: Set = Set::of(".-");
     let text = scan.text;
-    if !ALNUM.has(text.at(dot + 1)) || !ALNUM.has(text.before(dot)) {
-        return None;
-    }
     let start = text.skip_back(dot, &NAME, 64);
     // Only a name's first dot is looked at.
     if text.before(start) == b'.' && text.before(start - 1) != b'.' {
@@ -59,16 +56,18 @@ pub fn host(scan: &mut Scan, dot: usize) -> Option<Redaction> {
     is_private.then(|| Rule::InternalHost.hides(start, end))?
 }
 
-/// A URL's host with no dot, such as a container's name, and private IPv6 addresses.
-pub fn at_colon(scan: &mut Scan, colon: usize) -> Option<Redaction> {
+/// A URL's host with no dot, such as a container's name.
+pub fn url_host(scan: &mut Scan, colon: usize) -> Option<Redaction> {
     let text = scan.text;
-    if text.at(colon + 1) == b'/' && text.at(colon + 2) == b'/' {
-        let end = text.skip(colon + 3, &NAME);
-        let has_more = text.at(end) == b'/' || text.at(end) == b':' && DIGIT.has(text.at(end + 1));
-        let is_web = words!("http https ws wss grpc tcp").has(text.word(text.skip_back(colon, &LETTER, 8), colon));
-        return (has_more && is_web && !text.has(colon + 3, "localhost"))
-            .then(|| Rule::InternalHost.hides(colon + 3, end))?;
-    }
+    let start = text.after(colon, "://")?;
+    let end = text.skip(start, &NAME);
+    let has_more = text.at(end) == b'/' || text.at(end) == b':' && DIGIT.has(text.at(end + 1));
+    let is_web = || words!("http https ws wss grpc tcp").has(text.word_before(colon));
+    (has_more && is_web() && !text.has(start, "localhost")).then(|| Rule::InternalHost.hides(start, end))?
+}
+
+pub fn ipv6(scan: &mut Scan, colon: usize) -> Option<Redaction> {
+    let text = scan.text;
     let start =
         colon.checked_sub(4).filter(|&start| text.at(start) | 0x20 == b'f' && !ALNUM.has(text.before(start)))?;
     // Unique local (fc00::/7) and link-local (fe80::/10)
@@ -117,7 +116,7 @@ pub fn connection_host(scan: &Scan, key_end: usize, value_at: usize) -> Option<R
     let end = text.until(value.start + 256).skip(value.start, &SERVER);
     let is_server = !text.has_before(key_end, "source") || text.has_before(key_end, "data source");
     let in_string = text.at(end) == b';' && LETTER.has(text.at(end + 1))
-        || text.has_any(end, " port=| dbname=| user=| database=|)(port");
-    let is_local = text.has_any(value.start, "localhost|127.");
+        || text.has(end, " port=| dbname=| user=| database=|)(port");
+    let is_local = text.has(value.start, "localhost|127.");
     (is_server && in_string && !is_local).then(|| Rule::InternalHost.hides(value.start, end))?
 }

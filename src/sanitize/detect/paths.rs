@@ -37,15 +37,19 @@ static TRAILING: Set = Set::of(".!");
 static EXTENDED: Set = Set::of("\\?");
 
 pub fn at_slash(scan: &mut Scan, at: usize) -> Option<Redaction> {
-    static OPENERS: Set = Set::of("\0 \t\r\n\"'`([{=:,;|>@");
     let text = scan.text;
     let before = text.before(at);
     if before == b'~' && !ALNUM.has(text.before(at - 1)) && SEGMENT.has(text.at(at + 1)) {
         return path(scan, at - 1, at);
     }
-    let is_include_flag = matches!(before, b'I' | b'L') && text.before(at - 1) == b'-';
-    let follows_cjk = (0xe2..=0xef).contains(&text.at(at.wrapping_sub(3)));
-    if !(OPENERS.has(before) || follows_cjk || is_include_flag) {
+    let is_glued = match before {
+        // A compiler's `-I/usr/include`
+        b'I' | b'L' => text.before(at - 1) != b'-',
+        // CJK text and punctuation come before a path without a space. An alphabet's letters do not.
+        0x80.. => !(0xe2..=0xef).contains(&text.at(at.wrapping_sub(3))),
+        _ => false,
+    };
+    if is_glued {
         return None;
     }
     let root_end = text.skip(at + 1, &SEGMENT);
@@ -83,7 +87,7 @@ fn is_file(text: Text, found: Redaction) -> bool {
     let after = text.slice(found.end, text.until(found.end + 40).skip(found.end, &LINE));
     let mut words = around.split(|byte| !LETTER.has(*byte)).chain(after.split(|byte| !LETTER.has(*byte)));
     has_extension(text, text.until(found.end).skip(found.start, &PATH))
-        || text.has_any(found.end, ": permission denied|: read-only")
+        || text.has(found.end, ": permission denied|: read-only")
         || words.any(|word| FILE_WORDS.contains(word))
 }
 
@@ -102,7 +106,7 @@ pub fn at_colon(scan: &mut Scan, colon: usize) -> Option<Redaction> {
         b'\\' | b'/' => {
             let drive =
                 colon.checked_sub(1).filter(|&drive| LETTER.has(text.at(drive)) && !ALNUM.has(text.before(drive)))?;
-            let is_folder = !text.has(colon, "://") && !text.has_any(colon, ":\\\"|:\\n ");
+            let is_folder = !text.has(colon, "://") && !text.has(colon, ":\\\"|:\\n ");
             let start = if text.has_before(drive, "?\\") { text.skip_back(drive, &EXTENDED, 8) } else { drive };
             is_folder.then(|| path(scan, start, colon + 1).filter(|it| it.end > colon + 2))?
         }
@@ -115,7 +119,6 @@ pub fn at_colon(scan: &mut Scan, colon: usize) -> Option<Redaction> {
 pub fn at_backslash(scan: &mut Scan, at: usize) -> Option<Redaction> {
     let text = scan.text;
     match text.before(at) {
-        b'\\' => None,
         b'~' if ALNUM.has(text.at(at + 1)) && text.at(at + 1) != b'n' => path(scan, at - 1, at),
         b'%' => {
             let name = text.skip_back(at - 1, &LETTER, 24);
@@ -169,7 +172,7 @@ fn piece_end(text: Text, from: usize, is_windows: bool) -> usize {
         let next = text.at(at + 1);
         at += match text.at(at) {
             b'/' => 1,
-            b'\\' if is_windows && !QUOTE.has(next) && !(text.has_any(at, "\\n|\\r") && has_extension(text, at)) => 1,
+            b'\\' if is_windows && !QUOTE.has(next) && !(text.has(at, "\\n|\\r") && has_extension(text, at)) => 1,
             b'\\' if next == b' ' => 2,
             // The drive in `file:///C:/…`
             b':' if matches!(next, b'/' | b'\\') && text.before(at.wrapping_sub(1)) == b'/' => 1,
@@ -232,13 +235,13 @@ fn after_space(text: Text, space: usize, is_windows: bool, quote: Option<u8>) ->
             break;
         }
         let word_end = text.trim_end(start, end, &TRAILING);
-        if word.contains(&separator) && !text.has_any(start, "i/o|and/or")
+        if word.contains(&separator) && !text.has(start, "i/o|and/or")
             || has_extension(text, word_end)
             || quote == Some(text.at(end))
         {
             return Some(piece_end(text, start, is_windows));
         }
-        if index == 0 && in_title && is_capitalised(start) && !text.has_any(end, ":") {
+        if index == 0 && in_title && is_capitalised(start) && !text.has(end, ":") {
             name_end = Some(end);
         }
         if word_end < end {

@@ -11,9 +11,6 @@ const KEY_LINE: usize = 24;
 
 pub fn at_armour(scan: &mut Scan, at: usize) -> Option<Redaction> {
     let text = scan.text;
-    if text.at(at + 1) != b'-' {
-        return None;
-    }
     if let Some(body) = armour(text, at, "-----begin ") {
         return Rule::PrivateKey.hides(at, body_end(text, body)?);
     }
@@ -41,7 +38,7 @@ fn body_end(text: Text, body: usize) -> Option<usize> {
     loop {
         let from = end.unwrap_or(body);
         let start = text.skip(from, &SPACE);
-        if text.has_any(start, "proc-type:|dek-info:|version:|comment:") {
+        if text.has(start, "proc-type:|dek-info:|version:|comment:") {
             end = Some(text.skip(start, &crate::text::LINE));
             continue;
         }

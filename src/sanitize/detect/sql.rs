@@ -8,7 +8,7 @@ use crate::words::{Words, words};
 
 /// A statement's first word, and the words of which one must follow it.
 const STATEMENTS: &[(Words, Words)] = &[
-    (words!("select"), words!("from")),
+    (words!("select"), words!("from where")),
     (words!("insert replace merge"), words!("values select using set")),
     (words!("update"), words!("set")),
     (words!("delete"), words!("from")),
@@ -55,9 +55,8 @@ fn has_syntax(text: Text, start: usize, verb_end: usize, end: usize) -> bool {
     let second = text.word(verb_end, text.skip(verb_end + 1, &LETTER));
     let is_sentence = text.at(start).is_ascii_uppercase() || words!("a an the your one failed").has(second);
     !is_sentence
-        && (verb_end..end).any(|at| {
-            text.at(at) == b' ' && text.has_any(at + 1, "= |* from|values (|values(|$1|from \"|from `|where ")
-        })
+        && (verb_end..end)
+            .any(|at| text.at(at) == b' ' && text.has(at + 1, "= |* from|values (|values(|$1|from \"|from `|where "))
 }
 
 fn statement_end(text: Text, start: usize) -> usize {
@@ -66,7 +65,7 @@ fn statement_end(text: Text, start: usize) -> usize {
     loop {
         match text.at(at) {
             0 => break,
-            b'\\' if text.has_any(at, "\\n|\\r") => break,
+            b'\\' if text.has(at, "\\n|\\r") => break,
             b'\\' => at += 1,
             b'\r' | b'\n' if depth == 0 && !continues(text, at) => break,
             byte if QUOTE.has(byte) => {
@@ -81,9 +80,7 @@ fn statement_end(text: Text, start: usize) -> usize {
             b')' | b']' if depth == 0 => break,
             b')' | b']' => depth -= 1,
             // What comes next is the database's answer.
-            b' ' | b':' | b';'
-                if depth == 0 && text.has_any(at, " - |: |; | failed| -- ") && text.before(at) != b':' =>
-            {
+            b' ' | b':' | b';' if depth == 0 && text.has(at, " - |: |; | failed| -- ") && text.before(at) != b':' => {
                 break;
             }
             _ => {}
@@ -98,7 +95,7 @@ fn continues(text: Text, line_break: usize) -> bool {
     let first = text.skip(line, &BLANK);
     let first_end = text.skip(first, &LETTER);
     let is_indented =
-        first > line && !text.has_any(first, "at |^|file \"") && text.at(first_end) != b':' && !text.is_line_end(first);
+        first > line && !text.has(first, "at |^|file \"") && text.at(first_end) != b':' && !text.is_line_end(first);
     is_indented || CLAUSES.has(text.word(first, first_end)) && SPACE.has(text.at(first_end))
 }
 

@@ -6,7 +6,7 @@ use crate::text::{ALNUM, BLANK, DIGIT, GRAPHIC, LETTER, LINE, NAME, QUOTE, Set, 
 use crate::words::{Words, words};
 
 const SOURCE_EXTENSIONS: Words = words!(
-    "js mjs cjs jsx ts mts tsx vue svelte py rb erb go rs java kt scala cs php pl pm c cc cpp h hpp swift ex exs lua dart"
+    "js mjs cjs jsx ts mts tsx vue svelte py rb erb go rs java kt scala cs php pl pm c cc cpp h hpp swift ex exs lua dart s"
 );
 
 /// No frame is longer than this.
@@ -105,7 +105,7 @@ fn call_end(text: Text, name: usize, name_end: usize, is_indented: bool) -> Opti
     let has_position =
         digits < close && text.before(digits) == b':' && text.any(inner, close, &LETTER) && !DIGIT.has(text.at(name));
     let is_qualified = inner == name_end + 1 && text.slice(name, name_end).contains(&b'.');
-    let is_built_in = text.has_any(inner, "<anonymous>|native|unknown source|index ");
+    let is_built_in = text.has(inner, "<anonymous>|native|unknown source|index ");
     if !(has_position || is_built_in || is_qualified || is_indented && text.is_line_end(close + 1)) {
         return None;
     }
@@ -256,14 +256,14 @@ pub fn php_frame(scan: &mut Scan, at: usize) -> Option<Redaction> {
         return remove(text, at, end);
     }
     let line_end = text.until(place + 2 * MAX_FRAME).skip(place, &LINE);
-    let end = (place..line_end).find(|&end| text.has_any(end, " #|\\n#")).unwrap_or(line_end);
-    let is_frame = text.has_any(place, "[internal function]| 0x|0x0") || text.find(place, end, ".php(").is_some();
+    let end = (place..line_end).find(|&end| text.has(end, " #|\\n#")).unwrap_or(line_end);
+    let is_frame = text.has(place, "[internal function]| 0x|0x0") || text.find(place, end, ".php(").is_some();
     is_frame.then(|| remove(text, at, end))?
 }
 
 /// Frames that begin with their file: Ruby's, Go's, and the source excerpt that Node prints above an error.
 pub fn location(scan: &mut Scan, colon: usize) -> Option<Redaction> {
-    DIGIT.has(scan.text.at(colon + 1)).then(|| frame_at_location(scan.text, colon))?
+    frame_at_location(scan.text, colon)
 }
 
 pub fn frame_at_location(text: Text, colon: usize) -> Option<Redaction> {
@@ -282,7 +282,7 @@ pub fn frame_at_location(text: Text, colon: usize) -> Option<Redaction> {
     if !text.is_line_end(end) {
         return None;
     }
-    if text.has_before(colon, ".go") && line_start < file {
+    if (text.has_before(colon, ".go") || text.has_before(colon, ".s")) && line_start < file {
         let function_end = line_start.saturating_sub(if text.has_before(line_start, "\r\n") { 2 } else { 1 });
         let function = text.skip_back(function_end, &LINE, MAX_FRAME);
         let is_function = text.before(function_end) == b')'

@@ -2,7 +2,7 @@
 
 use super::values::{class_changes, looks_random};
 use crate::sanitize::rule::{Redaction, Rule};
-use crate::sanitize::scan::{Scan, may_be_token};
+use crate::sanitize::scan::Scan;
 use crate::text::{ALNUM, DIGIT, DOTTED_NAME, NAME, Set, Text};
 use crate::words::{count, next_word};
 
@@ -25,8 +25,7 @@ enum Body {
 
 macro_rules! shapes {
     ($($body:ident $prefixes:literal,)*) => {
-        /// Every prefix, for the scanner's index.
-        pub const PREFIXES: &str = concat!($($prefixes, " ",)*);
+        const PREFIXES: &str = concat!($($prefixes, " ",)*);
         const ROWS: &[(Body, &str)] = &[$((Body::$body, $prefixes),)*];
     };
 }
@@ -71,15 +70,14 @@ shapes! {
 }
 
 struct Shape {
-    /// The prefix's first bytes, which rule out most rows in one comparison.
-    lead: [u8; 3],
+    slot: u16,
     length: u8,
     offset: u16,
     body: Body,
 }
 
 static SHAPES: [Shape; count(PREFIXES)] = {
-    let mut shapes = [const { Shape { lead: [0; 3], length: 0, offset: 0, body: Body::Any } }; count(PREFIXES)];
+    let mut shapes = [const { Shape { slot: 0, length: 0, offset: 0, body: Body::Any } }; count(PREFIXES)];
     let (mut index, mut row, mut row_end) = (0, 0, 0);
     while row < ROWS.len() {
         let (body, prefixes) = ROWS[row];
@@ -87,7 +85,7 @@ static SHAPES: [Shape; count(PREFIXES)] = {
         row_end += prefixes.len();
         while let (prefix @ &[first, second, third, ..], after) = next_word(rest) {
             let offset = (row_end - after.len() - prefix.len()) as u16;
-            shapes[index] = Shape { lead: [first, second, third], length: prefix.len() as u8, offset, body };
+            shapes[index] = Shape { slot: slot(first, second, third) as u16, length: prefix.len() as u8, offset, body };
             (index, rest) = (index + 1, after);
         }
         (row, row_end) = (row + 1, row_end + 1);
@@ -95,7 +93,28 @@ static SHAPES: [Shape; count(PREFIXES)] = {
     shapes
 };
 
-pub static BASE64: Set = NAME.with("+/=");
+#[inline(always)]
+const fn slot(first: u8, second: u8, third: u8) -> usize {
+    ((first as u32 | (second as u32) << 8 | (third as u32) << 16).wrapping_mul(0x9e37_79b1) >> 20) as usize
+}
+
+/// By the hash of three bytes: the number, from 1, of the first shape that may begin with them.
+static FIRST_SHAPE: [u8; 4096] = {
+    let mut table = [0; 4096];
+    let mut number = SHAPES.len();
+    while number > 0 {
+        table[SHAPES[number - 1].slot as usize] = number as u8;
+        number -= 1;
+    }
+    table
+};
+
+#[inline(always)]
+pub fn may_begin(first: u8, second: u8, third: u8) -> bool {
+    FIRST_SHAPE[slot(first, second, third)] != 0
+}
+
+static BASE64: Set = NAME.with("+/=");
 
 /// Fewer characters than this give nothing away.
 const MIN_BODY: usize = 8;
@@ -105,21 +124,34 @@ pub fn at_prefix(scan: &mut Scan, at: usize) -> Option<Redaction> {
 }
 
 fn token(text: Text, at: usize, is_glued: bool) -> Option<Redaction> {
-    let lead = [text.at(at), text.at(at + 1), text.at(at + 2)];
-    SHAPES.iter().filter(|shape| shape.lead == lead).find_map(|shape| {
-        let (offset, length) = (usize::from(shape.offset), usize::from(shape.length));
+    let slot = slot(text.at_inline(at), text.at_inline(at + 1), text.at_inline(at + 2));
+    let mut index = usize::from(FIRST_SHAPE[slot]).wrapping_sub(1);
+    while index < SHAPES.len() {
+        if usize::from(SHAPES[index].slot) == slot
+            && let Some(found) = SHAPES[index].find(text, at, is_glued)
+        {
+            return Some(found);
+        }
+        index += 1;
+    }
+    None
+}
+
+impl Shape {
+    fn find(&self, text: Text, at: usize, is_glued: bool) -> Option<Redaction> {
+        let (offset, length) = (usize::from(self.offset), usize::from(self.length));
         if text.slice(at, at + length) != Text(PREFIXES.as_bytes()).slice(offset, offset + length) {
             return None;
         }
         let start = at + length;
-        let set = match shape.body {
+        let set = match self.body {
             Body::Dotted => &DOTTED_NAME,
             Body::Base64 => &BASE64,
             Body::Capitals | Body::Long => &ALNUM,
             Body::Any | Body::Random => &NAME,
         };
         let body = text.slice(start, text.until(start + 64).skip(start, set));
-        let fits = match shape.body {
+        let fits = match self.body {
             _ if body.len() < MIN_BODY => false,
             Body::Any | Body::Dotted | Body::Base64 if is_glued => body.len() >= 20 && length > 3,
             // `napi_create_string` and `SG.Settings` are names.
@@ -131,13 +163,15 @@ fn token(text: Text, at: usize, is_glued: bool) -> Option<Redaction> {
         };
         static DOT: Set = Set::of(".");
         fits.then(|| Rule::Token.hides(at, text.trim_end(start, text.skip(start, set), &DOT)))?
-    })
+    }
 }
 
 /// A token that begins inside a long word or just before it, and tokens that have no prefix.
-pub fn in_long_word(text: Text, start: usize, end: usize) -> Option<Redaction> {
+pub fn in_long_word(scan: &mut Scan, start: usize) -> Option<Redaction> {
+    let text = scan.text;
+    let end = text.skip(start, &ALNUM);
     let first = text.skip_back(start, &NAME, 16);
-    let glued = (first..end).filter(|&at| may_be_token(text, at)).find_map(|at| token(text, at, true));
+    let glued = (first..end).find_map(|at| token(text, at, true));
     glued.filter(|found| found.end >= end).or_else(|| discord_bot(text, start, end)).or_else(|| azure(text, start, end))
 }
 
@@ -170,7 +204,7 @@ pub fn at_colon(scan: &mut Scan, at: usize) -> Option<Redaction> {
         let (start, end) = (text.skip_back(at, &DIGIT, 12), text.skip(at + 1, &NAME));
         return (at - start >= 6 && end - at > MIN_BODY).then(|| Rule::Token.hides(start, end))?;
     }
-    let is_hash = matches!(text.before(at), b'2' | b't') && text.has_any(at.checked_sub(6)?, "pbkdf2:|scrypt:");
+    let is_hash = matches!(text.before(at), b'2' | b't') && text.has(at.checked_sub(6)?, "pbkdf2:|scrypt:");
     is_hash.then(|| hash(text, at - 6, at))?
 }
 
@@ -179,13 +213,13 @@ pub fn password_hash(scan: &mut Scan, at: usize) -> Option<Redaction> {
     const CRYPT: &str = "$2a$|$2b$|$2x$|$2y$|$argon2|$scrypt$|$pbkdf2|$apr1$|$1$|$5$|$6$|$7$|$y$|$p$";
     let text = scan.text;
     if text.at(at) == b'{' {
-        return (text.at(at + 1) == b'S' && text.has_any(at, "{ssha|{sha}")).then(|| hash(text, at, at + 6))?;
+        return text.has(at, "{ssha|{sha}").then(|| hash(text, at, at + 6))?;
     }
     let start = text.skip_back(at, &NAME, 16);
-    if text.has_any(start, "pbkdf2_sha|scram-sha-|bcrypt_sha|argon2$") {
+    if text.has(start, "pbkdf2_sha|scram-sha-|bcrypt_sha|argon2$") {
         return hash(text, start, at);
     }
-    text.has_any(at, CRYPT).then(|| hash(text, at, at))?
+    text.has(at, CRYPT).then(|| hash(text, at, at))?
 }
 
 fn hash(text: Text, start: usize, body: usize) -> Option<Redaction> {

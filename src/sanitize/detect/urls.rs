@@ -1,8 +1,9 @@
 //! Database URLs, and other URLs that hold a login or are a secret themselves.
 
+use super::credentials::follows_command;
 use crate::sanitize::rule::{Redaction, Rule};
 use crate::sanitize::scan::Scan;
-use crate::text::{ALNUM, DIGIT, DOTTED_NAME, GRAPHIC, NAME, QUOTE, Set, Text};
+use crate::text::{ALNUM, DIGIT, DOTTED_NAME, GRAPHIC, LINE, NAME, QUOTE, Set, Text};
 use crate::words::{Words, words};
 
 /// Without any `+driver`.
@@ -24,10 +25,7 @@ static AUTHORITY: Set = URL.without("/?#");
 pub fn at_scheme(scan: &mut Scan, colon: usize) -> Option<Redaction> {
     static SCHEME: Set = ALNUM.with("+_");
     let text = scan.text;
-    if text.at(colon + 1) != b'/' || text.at(colon + 2) != b'/' {
-        return None;
-    }
-    let (start, authority) = (text.skip_back(colon, &SCHEME, 32), colon + 3);
+    let (start, authority) = (text.skip_back(colon, &SCHEME, 32), text.after(colon, "://")?);
     let login_end = login_end(text, authority);
     let rule = if DATABASE_SCHEMES.has(text.word(start, text.skip(start, &ALNUM))) {
         Rule::DatabaseUrl
@@ -43,14 +41,14 @@ pub fn at_scheme(scan: &mut Scan, colon: usize) -> Option<Redaction> {
 
 fn is_webhook(text: Text, host: usize) -> bool {
     let host_end = text.until(host + 128).skip(host, &DOTTED_NAME);
-    matches!(text.at(host), b'h' | b'd' | b'o' | b'm') && text.has_any(host, WEBHOOKS)
+    matches!(text.at(host), b'h' | b'd' | b'o' | b'm') && text.has(host, WEBHOOKS)
         || text.has_before(host_end, ".webhook.office.com")
 }
 
 /// The `@` that ends `user:password`. People paste passwords unescaped, so it may come after any mark.
 fn login_end(text: Text, authority: usize) -> Option<usize> {
     static USER: Set = AUTHORITY.without(":[").with("\\");
-    static PASSWORD: Set = GRAPHIC.with_range(0x80, 0xff);
+    static PASSWORD: Set = GRAPHIC.without("\"'`/").with_range(0x80, 0xff);
     let text = text.until(authority + MAX_LOGIN);
     let authority_end = text.skip(authority, &AUTHORITY);
     let colon = text.skip(authority, &USER);
@@ -58,10 +56,16 @@ fn login_end(text: Text, authority: usize) -> Option<usize> {
     let has_port = port_end > colon + 1 && port_end - colon <= 6 && !ALNUM.has(text.at(port_end));
     let mut end = authority_end;
     if text.at(colon) == b':' && !has_port {
-        let closes_string = |at: usize| QUOTE.has(text.at(at)) && !ALNUM.has(text.at(at + 1)) || text.has(at, "://");
-        end = (colon + 1..).find(|&at| !PASSWORD.has(text.at(at)) || closes_string(at))?;
+        end = text.skip(colon, &PASSWORD);
+        // A quote inside a password is followed by more of it, and a slash by no second one.
+        while QUOTE.has(text.at(end)) && ALNUM.has(text.at(end + 1))
+            || text.at(end) == b'/' && !text.has(end - 1, "://")
+        {
+            end = text.skip(end + 1, &PASSWORD);
+        }
     }
-    (authority..end).rfind(|&at| text.at(at) == b'@')
+    static AFTER_LOGIN: Set = LINE.without("@");
+    Some(text.trim_end(authority, end, &AFTER_LOGIN)).filter(|&host| host > authority).map(|host| host - 1)
 }
 
 /// Leaves out the sentence's own punctuation, and brackets that opened before the URL.
@@ -86,7 +90,10 @@ pub fn bare_login(scan: &mut Scan, at: usize) -> Option<Redaction> {
     let host = text.after(at + 1, "//").unwrap_or(at + 1);
     let host_end = text.skip(host, &DOTTED_NAME);
     let has_port = text.at(host_end) == b':' && DIGIT.has(text.at(host_end + 1)) && !text.has(host, "sha");
-    let is_address = has_port || text.has_any(host, "tcp(|unix(");
+    let is_address = has_port || text.has(host, "tcp(|unix(");
+    // Oracle's tools also take a bare alias.
+    let is_address =
+        is_address || host_end > host && follows_command(text, at, words!("sqlplus expdp impdp sqlldr rman"));
     if host_end == host || !(is_address || text.at(host_end) == b'/' && !DIGIT.has(text.at(host))) {
         return None;
     }

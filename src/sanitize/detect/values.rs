@@ -118,11 +118,11 @@ fn bare_end(text: Text, start: usize) -> usize {
             b'&' | b';' | b',' => {
                 let set = if text.at(at) == b';' { &SPACED_KEY } else { &DOTTED_NAME };
                 let next_key_end = text.until(at + 40).skip(at + 1, set);
-                BARE.has(next) && !matches!(text.at(next_key_end), b'=' | b':') && !text.has_any(at, "&amp;|&quot;|&#")
+                BARE.has(next) && !matches!(text.at(next_key_end), b'=' | b':') && !text.has(at, "&amp;|&quot;|&#")
             }
             b'\\' if QUOTE.has(next) => ALNUM.has(text.at(at + 2)),
-            b'\\' => !text.has_any(at, "\\n|\\r|\\t|\\u00|\\x1b"),
-            b'"' | b'\'' | b'`' | b'<' => at > start && ALNUM.has(next) && !text.has_any(at, "<br|<p>"),
+            b'\\' => !text.has(at, "\\n|\\r|\\t|\\u00|\\x1b"),
+            b'"' | b'\'' | b'`' | b'<' => at > start && ALNUM.has(next) && !text.has(at, "<br|<p>"),
             _ => false,
         };
         if !goes_on {
@@ -145,7 +145,7 @@ pub fn is_stand_in(value: &[u8]) -> bool {
     let name = text.after(0, "$|%").unwrap_or(0);
     !value.iter().any(|byte| ALNUM.has(*byte) || !byte.is_ascii())
         || text.skip(0, &MASK) == value.len()
-        || text.has_any(0, "${|{{|<|your")
+        || text.has(0, "${|{{|<|your")
         || text.skip(name, &VARIABLE) == value.len() && (name > 0 || value.contains(&b'_'))
         || value.len() < 12 && LITERALS.contains(value)
 }

@@ -1,0 +1,24 @@
+import { readFileSync } from "node:fs";
+import { fill, leaked } from "../cases/secrets.mjs";
+
+export const readCases = (name) =>
+  readFileSync(new URL(`../cases/${name}.jsonl`, import.meta.url), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+/** A random value in a credential's real format. */
+export const secret = (format, seed = 1) => fill({ id: format, text: `{{${format}}}` }, seed).text;
+
+/** What a redactor gets wrong about a leak case, if anything. */
+export function leakFault(redact, template) {
+  for (const seed of [1, 2, 3, 4, 5]) {
+    const { text, hide, keep, family } = fill(template, seed);
+    const output = redact(text);
+    if (family === "benign" && output !== text) return `changed to ${output}`;
+    const leak = hide.findIndex((value) => leaked(output, value));
+    if (leak >= 0) return `leaks ${template.hide[leak]} in ${output}`;
+    const lost = keep.find((value) => !output.includes(value));
+    if (lost) return `loses "${lost}" in ${output}`;
+  }
+}
