@@ -17,6 +17,7 @@ function write(path, content) {
 const MODULES = {
   engine: "js-engine,slim",
   patterns: "js-patterns",
+  recovery: "js-recovery,slim",
 };
 
 const esm = (exports) =>

@@ -34,6 +34,7 @@ mod message;
 mod model;
 #[cfg(feature = "patterns")]
 mod patterns;
+mod recovery;
 mod sanitize;
 mod stack;
 mod text;

@@ -11,6 +11,8 @@ mod input;
 mod options;
 #[cfg(feature = "js-patterns")]
 mod patterns;
+#[cfg(feature = "js-recovery")]
+mod recovery;
 
 use crate::model::ConfigError;
 use wasm_bindgen::prelude::*;

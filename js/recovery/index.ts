@@ -1,0 +1,9 @@
+export {
+  rateLimiter,
+  type Rate,
+  type RateCount,
+  type RateLimiter,
+  type RateLimiterOptions,
+  type RateLimitResult,
+  type RateLimitStore,
+} from "./rate-limiter.js";
