@@ -1,0 +1,31 @@
+import { useCallback, useEffect, useMemo, useSyncExternalStore } from "react";
+import { controlsOf } from "../dispatch/dispatcher.js";
+import type { Dispatcher } from "../dispatch/types.js";
+import { FUNCTION, checkOptions } from "../options.js";
+import type { RunState } from "../types.js";
+import type { Refresh } from "../ui/session.js";
+import { NO_NOTICES, storeOf, type Notices } from "../ui/store.js";
+
+/** The notices that are neither dismissed nor resolved. On the server there are none. */
+export function useNotices(
+  dispatcher: Dispatcher,
+  options: { refresh?: Refresh } = {},
+): Notices & { dismiss: (id: number) => void } {
+  checkOptions(options, { refresh: FUNCTION });
+  const { refresh } = options;
+  const store = storeOf(dispatcher);
+  const notices = useSyncExternalStore(store.subscribe, store.read, () => NO_NOTICES);
+  useEffect(() => refresh && store.offerRefresh(refresh), [store, refresh]);
+  return useMemo(() => ({ ...notices, dismiss: store.dismiss }), [store, notices]);
+}
+
+/** The run's state. On the server it is `idle`, since a dispatcher there may serve many users. */
+export function useRunState(dispatcher: Dispatcher): RunState {
+  controlsOf(dispatcher);
+  const subscribe = useCallback((onChange: () => void) => dispatcher.on("state", onChange), [dispatcher]);
+  return useSyncExternalStore(
+    subscribe,
+    () => dispatcher.state,
+    () => "idle",
+  );
+}

@@ -1,0 +1,62 @@
+// Builds elements without ever parsing markup, so error text stays text and Trusted Types have nothing to refuse.
+import { cleanTag } from "../engine/settings.js";
+import type { Catalogue } from "../types.js";
+import { STYLES } from "./styles.js";
+
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, string> = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+export function button(attributes: Record<string, string>, content: Node | string, act: () => void): HTMLButtonElement {
+  const made = element("button", { type: "button", ...attributes }, content);
+  made.addEventListener("click", act);
+  return made;
+}
+
+/** One stroked path on a grid of 24. */
+export function icon(outline: string): SVGElement {
+  const make = (tag: string): SVGElement => document.createElementNS("http://www.w3.org/2000/svg", tag);
+  const [svg, path] = [make("svg"), make("path")];
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.setAttribute("aria-hidden", "true");
+  path.setAttribute("d", outline);
+  svg.append(path);
+  return svg;
+}
+
+/** Leaves equal text alone, which keeps the user's selection. */
+export function setText(target: Element, text: string): void {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+export function languageOf(locale: Catalogue | undefined): { lang: string; dir: string } {
+  return { lang: cleanTag(locale?.tag ?? "en"), dir: locale?.dir ?? "ltr" };
+}
+
+let sheet: CSSStyleSheet | undefined;
+
+/** An element whose content the page's styles cannot reach. A constructed sheet needs nothing from `style-src`. */
+export function island(name: string, ...content: Node[]): HTMLElement {
+  if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(STYLES);
+  const host = element("div", { "data-softland": name });
+  const root = host.attachShadow({ mode: "open" });
+  root.adoptedStyleSheets = [sheet];
+  root.append(...content);
+  return host;
+}
+
+/** Follows the focus into `region`. The result gives it back to where it came from. */
+export function focusReturner(region: HTMLElement): () => void {
+  let origin: HTMLElement | null = null;
+  region.addEventListener("focusin", ({ relatedTarget }) => {
+    if (!region.contains(relatedTarget as Node | null)) origin = (relatedTarget as HTMLElement | null) ?? origin;
+  });
+  return () => origin?.focus({ preventScroll: true });
+}

@@ -1,0 +1,1 @@
+export { mountNotices, type NoticesOptions } from "./mount.js";

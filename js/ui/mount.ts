@@ -1,0 +1,115 @@
+import { callApp } from "../dispatch/dispatcher.js";
+import type { Delivery, Dispatcher } from "../dispatch/types.js";
+import { COUNT, FUNCTION, OBJECT, checkOptions, codedError, having, type Shapes } from "../options.js";
+import type { Action, Notice } from "../types.js";
+import { createAnnouncer } from "./announcer.js";
+import type { CardContext } from "./card.js";
+import { createChat, deliveryOf, type ChatPlace } from "./chat.js";
+import { createSessionDialog } from "./dialog.js";
+import { element, island } from "./dom.js";
+import type { Refresh } from "./session.js";
+import { MAX_TOASTS, NO_NOTICES, storeOf, type Notices } from "./store.js";
+import { createToaster } from "./toaster.js";
+import { keepOnTop } from "./top-layer.js";
+
+export interface NoticesOptions {
+  /** A notice has a button if its action has a handler here. */
+  actions?: Partial<Record<Action, (notice: Notice, delivery: Delivery) => unknown>>;
+  /** Where chat notices go. One without a place becomes a toast. With `false`, the app shows them itself. */
+  chat?: ChatPlace | false;
+  /** How many toasts may be on screen, up to 10. The default is 3. */
+  maxToasts?: number;
+  /** Tried once before the session dialog opens. */
+  refresh?: Refresh;
+}
+
+const noticesShapes = (): Shapes<NoticesOptions> => ({
+  actions: OBJECT,
+  chat: [
+    (value) => value === false || FUNCTION[0](value) || having("append", "")[0](value),
+    "an element, a function or false",
+  ],
+  maxToasts: [(value) => COUNT[0](value) && (value as number) <= MAX_TOASTS, `a whole number from 1 to ${MAX_TOASTS}`],
+  refresh: FUNCTION,
+});
+
+const actionShapes = (): Shapes<Record<Action, unknown>> => ({
+  "sign-in": FUNCTION,
+  settings: FUNCTION,
+  retry: FUNCTION,
+  billing: FUNCTION,
+  rephrase: FUNCTION,
+  "new-chat": FUNCTION,
+  resume: FUNCTION,
+  support: FUNCTION,
+});
+
+/** A chat notice is part of the record unless the run goes on from it, and an outage lasts until it is resolved. */
+function outlastsItsAction({ channel, action, kind }: Notice): boolean {
+  return channel === "chat" ? action !== "retry" && action !== "resume" : kind === "network";
+}
+
+/** Shows a dispatcher's session dialog, toasts and chat notices, until the result is called. */
+export function mountNotices(dispatcher: Dispatcher, options: NoticesOptions = {}): () => void {
+  checkOptions(options, noticesShapes());
+  const { actions = {}, chat, maxToasts = 3, refresh } = options;
+  checkOptions(actions, actionShapes(), "actions.");
+  const store = storeOf(dispatcher);
+  if (!globalThis.document?.body) throw codedError("no_document", "mountNotices needs a page with a body");
+
+  const context: CardContext = {
+    handles: ({ notice }) => Boolean(notice.action && actions[notice.action]),
+    dismiss: ({ id }) => store.dismiss(id),
+    act(active) {
+      const { notice } = active;
+      if (!outlastsItsAction(notice)) store.dismiss(active.id);
+      // The dialog closes and the focus returns first, so that the handler can move it.
+      render();
+      callApp(notice.action && actions[notice.action], notice, deliveryOf(active));
+    },
+  };
+
+  const mounted = new AbortController();
+  const { signal } = mounted;
+  const session = createSessionDialog(context);
+  const toaster = createToaster(maxToasts, context, signal);
+  const announcer = createAnnouncer(signal);
+  const showChat = createChat(chat || undefined, context);
+  const layer = element("div", { class: "layer" }, toaster.element, ...announcer.regions);
+  const settle = keepOnTop(island("toasts", layer), layer, session.dialog, signal);
+  let isStale = false;
+
+  function show(notices: Notices): void {
+    const inChat = chat === false ? [] : notices.chat;
+    const unplaced = showChat(inChat);
+    const toasts = toaster.show([...notices.toasts, ...unplaced]);
+    announcer.announce([...inChat.filter((active) => !unplaced.includes(active)), ...toasts]);
+    session.show(notices.session);
+  }
+
+  function render(): void {
+    isStale = false;
+    if (signal.aborted) return;
+    if (!session.host.isConnected) document.body.append(session.host);
+    settle();
+    show(store.read());
+  }
+
+  /** A burst of errors is drawn once. */
+  function renderSoon(): void {
+    if (!isStale) queueMicrotask(render);
+    isStale = true;
+  }
+
+  const unsubscribe = store.subscribe(renderSoon);
+  const withdrawRefresh = refresh && store.offerRefresh(refresh);
+  renderSoon();
+
+  return () => {
+    unsubscribe();
+    withdrawRefresh?.();
+    show(NO_NOTICES);
+    mounted.abort();
+    session.host.remove();
+  };
+}
