@@ -1,3 +1,13 @@
+export type { Attempt } from "./attempt.js";
+export { catchTool, type CatchToolOptions, type ToolFailure } from "./catch-tool.js";
+export {
+  circuitBreaker,
+  type CircuitBreaker,
+  type CircuitBreakerOptions,
+  type CircuitState,
+} from "./circuit-breaker.js";
+export { connect, type Connection, type ConnectionStatus, type ConnectOptions } from "./connect.js";
+export { withFallbacks, type FallbackOptions } from "./fallbacks.js";
 export {
   rateLimiter,
   type Rate,
@@ -7,3 +17,6 @@ export {
   type RateLimitResult,
   type RateLimitStore,
 } from "./rate-limiter.js";
+export { retry, retryStats, type RetryOptions, type RetryStats } from "./retry.js";
+export { tokenBucket, type TokenBucket, type TokenBucketOptions } from "./token-bucket.js";
+export { watchStream, type WatchStreamOptions } from "./watch-stream.js";

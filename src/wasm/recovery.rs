@@ -1,8 +1,13 @@
 //! The module of `softland/recovery`. It keeps nothing: state comes in and goes out as numbers.
 
+use crate::model::Kind;
 use crate::prelude::*;
+use crate::recovery::backoff::{Growth, Policy};
+use crate::recovery::breaker::{Breaker, Circuit};
+use crate::recovery::bucket::Bucket;
 use crate::recovery::rate::{self, Rate};
 use crate::recovery::window::{self, Window};
+use crate::recovery::{socket, stream};
 use wasm_bindgen::prelude::*;
 
 /// Each rate's limit and period.
@@ -33,4 +38,106 @@ pub fn admit(numbers: &mut [f64], now_ms: f64) -> bool {
 #[wasm_bindgen(js_name = tightestWindow)]
 pub fn tightest_window(numbers: &[f64]) -> Vec<f64> {
     window::tightest(&windows(numbers)).map_or(Vec::new(), |it| [it.rate.limit, it.remaining(), it.reset_at].into())
+}
+
+/// `options` holds the policy's fields in order, with NaN for a default. `server_wait_ms` is NaN if there is none, and
+/// so is the result if it is time to give up.
+#[wasm_bindgen(js_name = waitMs)]
+pub fn wait_ms(
+    is_socket: bool,
+    options: &[f64],
+    growth: &str,
+    attempt: u32,
+    server_wait_ms: f64,
+    budget_left_ms: f64,
+    random: f64,
+) -> f64 {
+    let known = |number: f64| Some(number).filter(|number| !number.is_nan());
+    let option = |at: usize| options.get(at).copied().and_then(known);
+    let usual = if is_socket { Policy::SOCKET } else { Policy::REQUEST };
+    let policy = Policy {
+        growth: Growth::from_name(growth).unwrap_or(usual.growth),
+        max_attempts: option(0).unwrap_or(usual.max_attempts),
+        delay_ms: option(1).unwrap_or(usual.delay_ms),
+        factor: option(2).unwrap_or(usual.factor),
+        max_delay_ms: option(3).unwrap_or(usual.max_delay_ms),
+        has_jitter: option(4).map_or(usual.has_jitter, |flag| flag != 0.0),
+        max_wait_ms: option(5).unwrap_or(usual.max_wait_ms),
+    };
+    policy.wait_ms(attempt, known(server_wait_ms), budget_left_ms, random).unwrap_or(f64::NAN)
+}
+
+fn kind(name: &str) -> Kind {
+    Kind::from_name(name).unwrap_or(Kind::Unknown)
+}
+
+#[wasm_bindgen(js_name = isKind)]
+pub fn is_kind(name: &str) -> bool {
+    kind(name).name() == name
+}
+
+/// `numbers` holds the threshold, the cooldown, the circuit, the faults and the time of the next probe.
+fn with_breaker<T: Default>(numbers: &mut [f64], act: impl FnOnce(&mut Breaker) -> T) -> T {
+    let [threshold, cooldown_ms, circuit, faults, next_probe_at] = numbers else { return T::default() };
+    let mut breaker = Breaker {
+        threshold: *threshold,
+        cooldown_ms: *cooldown_ms,
+        circuit: Circuit::ALL.get(*circuit as usize).copied().unwrap_or(Circuit::Closed),
+        faults: *faults,
+        next_probe_at: *next_probe_at,
+    };
+    let result = act(&mut breaker);
+    (*circuit, *faults, *next_probe_at) = (f64::from(breaker.circuit as u8), breaker.faults, breaker.next_probe_at);
+    result
+}
+
+#[wasm_bindgen(js_name = admitCall)]
+pub fn admit_call(breaker: &mut [f64], now_ms: f64) -> bool {
+    with_breaker(breaker, |breaker| breaker.admit(now_ms))
+}
+
+#[wasm_bindgen(js_name = recordCall)]
+pub fn record_call(breaker: &mut [f64], is_probe: bool, failure: Option<String>, now_ms: f64) {
+    with_breaker(breaker, |breaker| breaker.record(is_probe, failure.as_deref().map(kind), now_ms));
+}
+
+/// `numbers` holds the rate's limit and period, the capacity, the tokens and when they were counted.
+#[wasm_bindgen(js_name = takeTokens)]
+pub fn take_tokens(numbers: &mut [f64], wanted: f64, now_ms: f64) -> f64 {
+    let [limit, period_ms, capacity, tokens, updated_at] = numbers else { return 0.0 };
+    let rate = Rate { limit: *limit, period_ms: *period_ms };
+    let mut bucket = Bucket { rate, capacity: *capacity, tokens: *tokens, updated_at: *updated_at };
+    let wait_ms = bucket.take(wanted, now_ms);
+    (*tokens, *updated_at) = (bucket.tokens, bucket.updated_at);
+    wait_ms
+}
+
+#[wasm_bindgen(js_name = isDenial)]
+pub fn is_denial(name: &str) -> bool {
+    socket::is_denial(kind(name))
+}
+
+#[wasm_bindgen(js_name = isFinalClose)]
+pub fn is_final_close(by_code: &str, with_reason: &str) -> bool {
+    socket::is_final_close(kind(by_code), kind(with_reason))
+}
+
+#[wasm_bindgen(js_name = countFailure)]
+pub fn count_failure(failures: u32, uptime_ms: f64) -> u32 {
+    socket::count_failure(failures, uptime_ms)
+}
+
+#[wasm_bindgen(js_name = isSessionCheckDue)]
+pub fn is_session_check_due(failures: u32, is_last: bool) -> bool {
+    socket::is_session_check_due(failures, is_last)
+}
+
+#[wasm_bindgen(js_name = isDead)]
+pub fn is_dead(unanswered: u32, waited_ms: f64, timeout_ms: f64) -> bool {
+    socket::is_dead(unanswered, waited_ms, timeout_ms)
+}
+
+#[wasm_bindgen(js_name = partOf)]
+pub fn part_of(event: &str) -> String {
+    stream::part_of(event).name().to_owned()
 }

@@ -1,0 +1,40 @@
+// A call fails by throwing, or by returning a failed response.
+import type { Settings } from "../engine/settings.js";
+import { explainFlattened, flattenError } from "../explain.js";
+import { safely } from "../flatten.js";
+import { flattenResponse, isResponse } from "../response.js";
+import type { Notice } from "../types.js";
+
+export interface Failure {
+  /** What was thrown, or the response. */
+  cause: unknown;
+  flattened: string;
+  notice: Notice;
+}
+
+/** Not `!ok`, which also holds for a redirect, a 304, an upgrade and an opaque response. */
+export function isFailedResponse(value: unknown): value is Response {
+  return typeof value === "object" && isResponse(value) && (value.status >= 400 || value.type === "error");
+}
+
+export async function failureOf(cause: unknown, settings: Settings): Promise<Failure> {
+  const flattened = isResponse(cause) ? await flattenResponse(cause) : flattenError(cause);
+  return { cause, flattened, notice: explainFlattened(flattened, settings) };
+}
+
+/** Whatever reason the app gave, an abort is the user's stop, unless it came from `AbortSignal.timeout`. */
+export function abortOf({ reason }: AbortSignal, settings: Settings): Failure {
+  const flattened = flattenError(safely(() => reason.name) === "TimeoutError" ? reason : { name: "AbortError" });
+  return { cause: reason, flattened, notice: explainFlattened(flattened, settings) };
+}
+
+/** The status and the start of the body of a flattened response. */
+export function wordsOfResponse(flattened: string): string {
+  const { status, body } = JSON.parse(flattened);
+  return `${status} ${body}`;
+}
+
+/** Frees the connection of a response that nobody will read. */
+export function discard(value: unknown): void {
+  if (isResponse(value)) safely(() => value.body?.cancel().catch(() => undefined));
+}

@@ -1,0 +1,59 @@
+import { callApp } from "../dispatch/dispatcher.js";
+import { FUNCTION, checkValue } from "../options.js";
+import type { ExplainOptions, Notice } from "../types.js";
+import { runAttempt, type Task } from "./attempt.js";
+import { discard, failureOf, isFailedResponse } from "./failure.js";
+import { SIGNAL, optionsChecker } from "./shapes.js";
+import { abortable } from "./timers.js";
+
+export interface FallbackOptions extends ExplainOptions {
+  signal?: AbortSignal;
+  /** Called before each move to the next alternative, with the number of the one that failed, from 1. */
+  onFallback?: (notice: Notice, progress: { attempt: number }) => void;
+}
+
+const checkFallbackOptions = /* @__PURE__ */ optionsChecker(() => ({ signal: SIGNAL, onFallback: FUNCTION }));
+
+/**
+ * The result of the first alternative that succeeds. If none does, it throws an `AggregateError` whose `errors` are
+ * what each threw, or its failed `Response`. A cancel stops the chain, and is rethrown.
+ */
+export async function withFallbacks<Result>(
+  alternatives: readonly Task<Result>[],
+  options: FallbackOptions = {},
+): Promise<Result> {
+  checkValue("alternatives", alternatives, [
+    (value) => Array.isArray(value) && value.length > 0 && value.every(FUNCTION[0]),
+    "a list of at least one function",
+  ]);
+  const settings = checkFallbackOptions(options);
+  const { signal, onFallback } = options;
+  const causes: unknown[] = [];
+  let notice: Notice | undefined;
+
+  try {
+    for (const alternative of alternatives) {
+      if (notice) callApp(onFallback, notice, { attempt: causes.length });
+      try {
+        const result = await runAttempt(alternative, causes.length + 1, notice, signal);
+        if (!isFailedResponse(result)) {
+          causes.forEach(discard);
+          return result;
+        }
+        causes.push(result);
+      } catch (error) {
+        causes.push(error);
+      }
+      ({ notice } = await abortable(failureOf(causes.at(-1), settings), signal));
+      if (notice.kind === "cancelled") throw causes.pop();
+    }
+  } catch (cancel) {
+    causes.forEach(discard);
+    throw cancel;
+  }
+  // With the last notice, `explain` has what it could not read again from a response's body.
+  throw Object.assign(new AggregateError(causes, "softland: every alternative failed"), {
+    code: "all_failed",
+    ...notice,
+  });
+}

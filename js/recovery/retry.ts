@@ -1,0 +1,184 @@
+import { callApp, controlsOf } from "../dispatch/dispatcher.js";
+import type { Dispatcher } from "../dispatch/types.js";
+import type { Settings } from "../engine/settings.js";
+import { textOf } from "../flatten.js";
+import { FUNCTION, checkValue, isRecord, type Shapes } from "../options.js";
+import { isResponse } from "../response.js";
+import type { ExplainOptions, Kind, Notice } from "../types.js";
+import { runAttempt, type Task } from "./attempt.js";
+import { backoffShapes, nextWaitMs, type BackoffOptions } from "./backoff.js";
+import { abortOf, discard, failureOf, isFailedResponse, wordsOfResponse, type Failure } from "./failure.js";
+import { withPolicies } from "./policies.js";
+import { DISPATCHER, POSITIVE, SIGNAL, optionsChecker } from "./shapes.js";
+import { abortable, sleep } from "./timers.js";
+
+/** Running totals of the calls that were given this object. */
+export interface RetryStats {
+  attempts: number;
+  successes: number;
+  /** Failed attempts that were to be tried again. */
+  retries: Partial<Record<Kind, number>>;
+  /** Calls that ended in failure. */
+  giveUps: Partial<Record<Kind, number>>;
+}
+
+export interface RetryOptions extends BackoffOptions, ExplainOptions {
+  /** Kinds and parts of messages, or a test. The default is whatever is `retryable`. A cancel is never retried. */
+  retryOn?: readonly (Kind | (string & {}))[] | ((notice: Notice, error: unknown) => boolean | PromiseLike<boolean>);
+  signal?: AbortSignal;
+  /** An attempt that takes longer is aborted, and fails as a `timeout`. */
+  attemptTimeoutMs?: number;
+  /** For all attempts and waits together. */
+  budgetMs?: number;
+  /** Called before each wait, with the attempt that failed. */
+  onRetry?: (notice: Notice, progress: { attempt: number; waitMs: number }) => void;
+  /** Its state follows the attempts, and it shows the last failure. */
+  dispatcher?: Dispatcher;
+  /** The result of `retryStats`, to count in. */
+  stats?: RetryStats;
+}
+
+const isWords = (value: unknown): boolean => typeof value === "string" && value !== "";
+
+export const retryShapes = (): Shapes<Omit<RetryOptions, keyof ExplainOptions>> => ({
+  ...backoffShapes(),
+  retryOn: [
+    (value) => typeof value === "function" || (Array.isArray(value) && value.every(isWords)),
+    "a function, or a list of kinds and parts of messages",
+  ],
+  signal: SIGNAL,
+  attemptTimeoutMs: POSITIVE,
+  budgetMs: POSITIVE,
+  onRetry: FUNCTION,
+  dispatcher: DISPATCHER,
+  stats: [(value) => isRecord(value) && isRecord(value.retries) && isRecord(value.giveUps), "the result of retryStats"],
+});
+
+const checkRetryOptions = /* @__PURE__ */ optionsChecker(retryShapes);
+
+/** Counters for the `stats` option. They are plain data, to read at any time. */
+export function retryStats(): RetryStats {
+  return { attempts: 0, successes: 0, retries: {}, giveUps: {} };
+}
+
+function count(counts: RetryStats["retries"] | undefined, { kind }: Notice): void {
+  if (counts) counts[kind] = (counts[kind] ?? 0) + 1;
+}
+
+async function isWanted({ cause, flattened, notice }: Failure, retryOn: RetryOptions["retryOn"]): Promise<boolean> {
+  if (!retryOn || notice.kind === "cancelled") return notice.retryable;
+  try {
+    if (typeof retryOn === "function") return await retryOn(notice, cause);
+    const message = (isResponse(cause) ? wordsOfResponse(flattened) : textOf(cause)).toLowerCase();
+    const matches = (entry: string): boolean =>
+      withPolicies(
+        (policies) => (policies.isKind(entry) ? entry === notice.kind : message.includes(entry.toLowerCase())),
+        () => false,
+      );
+    return retryOn.some(matches);
+  } catch (fault) {
+    // The caller is to get the call's own error, not its predicate's.
+    console.error(fault);
+    return false;
+  }
+}
+
+function announceWait(
+  { dispatcher, onRetry, stats }: RetryOptions,
+  notice: Notice,
+  attempt: number,
+  waitMs: number,
+): void {
+  count(stats?.retries, notice);
+  if (dispatcher && notice.kind === "rate_limit") {
+    controlsOf(dispatcher).setState("rate_limited", { attempt, nextTryAt: Date.now() + waitMs });
+  } else {
+    resume(dispatcher, "rate_limited");
+  }
+  callApp(onRetry, notice, { attempt, waitMs });
+}
+
+/** Any other state was set by the app or its server in the meantime, and stands. */
+function resume(dispatcher: Dispatcher | undefined, from: "rate_limited" | "error"): void {
+  if (dispatcher?.state === from) controlsOf(dispatcher).setState("running");
+}
+
+function giveUp({ dispatcher, stats }: RetryOptions, { cause, flattened, notice }: Failure): void {
+  count(stats?.giveUps, notice);
+  if (dispatcher) controlsOf(dispatcher).fail(cause, flattened);
+}
+
+/** Waits until the next attempt is due, or gives up. Says which, and why the attempt failed. */
+async function recover(
+  cause: unknown,
+  attempt: number,
+  deadline: number,
+  options: RetryOptions,
+  settings: Settings,
+): Promise<{ notice: Notice; retries: boolean }> {
+  const { signal } = options;
+  try {
+    const failure = await abortable(failureOf(cause, settings), signal);
+    const { notice } = failure;
+    const waitMs = (await abortable(isWanted(failure, options.retryOn), signal))
+      ? nextWaitMs("request", options, attempt, notice.retryAfterMs, deadline - performance.now())
+      : undefined;
+    if (waitMs === undefined) {
+      giveUp(options, failure);
+    } else {
+      discard(cause);
+      announceWait(options, notice, attempt, waitMs);
+      await sleep(waitMs, signal);
+    }
+    return { notice, retries: waitMs !== undefined };
+  } catch (reason) {
+    discard(cause);
+    if (signal?.aborted) giveUp(options, abortOf(signal, settings));
+    throw reason;
+  }
+}
+
+/** `retry`, with options that `check` knows. */
+export async function retryChecked<Result>(
+  task: Task<Result>,
+  options: RetryOptions,
+  check: (options: RetryOptions) => Settings,
+): Promise<Result> {
+  checkValue("fn", task, FUNCTION);
+  const settings = check(options);
+  const { signal, attemptTimeoutMs = Infinity, budgetMs, dispatcher, stats } = options;
+  const deadline = budgetMs ? performance.now() + budgetMs : Infinity;
+  let lastNotice: Notice | undefined;
+  resume(dispatcher, "error");
+
+  for (let attempt = 1; ; attempt++) {
+    let outcome: unknown;
+    let hasThrown = false;
+    const limitMs = budgetMs
+      ? Math.min(attemptTimeoutMs, Math.ceil(Math.max(deadline - performance.now(), 0)))
+      : attemptTimeoutMs;
+    if (stats && !signal?.aborted) stats.attempts++;
+    try {
+      outcome = await runAttempt(task, attempt, lastNotice, signal, limitMs);
+    } catch (error) {
+      [outcome, hasThrown] = [error, true];
+    }
+    if (!hasThrown && !isFailedResponse(outcome)) {
+      if (stats) stats.successes++;
+      resume(dispatcher, "rate_limited");
+      return outcome as Result;
+    }
+    const { notice, retries } = await recover(outcome, attempt, deadline, options, settings);
+    if (retries) lastNotice = notice;
+    else if (hasThrown) throw outcome;
+    else return outcome as Result;
+  }
+}
+
+/**
+ * Calls `fn` until it succeeds, or until another attempt cannot help. A failed `Response` counts as a failure: the
+ * last one is returned unread, and the last thrown error is rethrown as it was.
+ */
+export function retry<Result>(fn: Task<Result>, options: RetryOptions = {}): Promise<Result> {
+  return retryChecked(fn, options, checkRetryOptions);
+}

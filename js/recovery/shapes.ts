@@ -1,0 +1,27 @@
+// Shapes of the options that several parts of this entry take.
+import { controlsOf } from "../dispatch/dispatcher.js";
+import type { Dispatcher } from "../dispatch/types.js";
+import { explainShapes, settingsOf, type Settings } from "../engine/settings.js";
+import { checkOptions, having, type Shape } from "../options.js";
+import type { ExplainOptions } from "../types.js";
+
+export const POSITIVE: Shape = [(value) => typeof value === "number" && value > 0, "a number above 0"];
+export const SIGNAL = /* @__PURE__ */ having("throwIfAborted", "an AbortSignal");
+export const DISPATCHER: Shape = [(value) => Boolean(controlsOf(value as Dispatcher)), ""];
+
+type Classifying = ExplainOptions & { dispatcher?: Dispatcher };
+
+/**
+ * Makes a function that checks options, which may include those of `explain`, and gives the settings to classify with:
+ * their own, or else their dispatcher's. It loads the engine only if there are settings to compile.
+ */
+export function optionsChecker(ownShapes: () => Record<string, Shape>): (options: Classifying) => Settings {
+  let own: Record<string, Shape> | undefined;
+  const allShapes = (): Record<string, Shape> => ({ ...explainShapes(), ...own });
+  return (options) => {
+    own ??= ownShapes();
+    for (const name in options) if (!Object.hasOwn(own, name)) return settingsOf(options, allShapes);
+    checkOptions(options, own);
+    return options.dispatcher ? controlsOf(options.dispatcher).settings() : settingsOf(undefined, allShapes);
+  };
+}

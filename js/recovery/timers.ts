@@ -1,0 +1,42 @@
+/** `setTimeout` takes a longer delay for none at all. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export type Cancel = () => void;
+
+export function after(ms: number, act: () => void): Cancel {
+  let timer: ReturnType<typeof setTimeout>;
+  const wait = (left: number): void => {
+    timer = left > MAX_TIMER_MS ? setTimeout(wait, MAX_TIMER_MS, left - MAX_TIMER_MS) : setTimeout(act, left);
+  };
+  wait(ms);
+  return () => clearTimeout(timer);
+}
+
+/** `work`, or the signal's reason as soon as it aborts, even if the work ignores it. */
+export function abortable<Result>(
+  work: Result | PromiseLike<Result>,
+  signal: AbortSignal | undefined,
+): Result | PromiseLike<Result> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    else signal.addEventListener("abort", abort, { once: true });
+    const settle =
+      <Value>(finish: (value: Value) => void) =>
+      (value: Value) => {
+        signal.removeEventListener("abort", abort);
+        finish(value);
+      };
+    Promise.resolve(work).then(settle<Result>(resolve), settle(reject));
+  });
+}
+
+export async function sleep(ms: number, signal: AbortSignal | undefined): Promise<void> {
+  let cancel: Cancel | undefined;
+  try {
+    await abortable(new Promise<void>((resolve) => (cancel = after(ms, resolve))), signal);
+  } finally {
+    cancel?.();
+  }
+}
