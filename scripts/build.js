@@ -17,6 +17,7 @@ function write(path, content) {
 const MODULES = {
   engine: "js-engine,slim",
   patterns: "js-patterns",
+  edge: "js-edge,slim",
   recovery: "js-recovery,slim",
 };
 

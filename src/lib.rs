@@ -28,6 +28,7 @@ extern crate std;
 mod classify;
 mod decode;
 mod dispatch;
+mod edge;
 mod explain;
 mod json;
 mod message;

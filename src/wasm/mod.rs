@@ -3,6 +3,8 @@
 
 #[cfg(feature = "js-engine")]
 mod dispatch;
+#[cfg(feature = "js-edge")]
+mod edge;
 #[cfg(feature = "js-engine")]
 mod engine;
 #[cfg(feature = "js-engine")]

@@ -1,0 +1,105 @@
+// What every part of the edge does with an error: explain it in the request's language, give it a reference, and
+// tell the server.
+import { explainShapes, settingsOf, type Settings } from "../engine/settings.js";
+import { explainFlattened } from "../explain.js";
+import { pickLocale } from "../locale.js";
+import { FUNCTION, checkOptions, isRecord, type Shape, type Shapes } from "../options.js";
+import type { Catalogue, ExplainOptions, Notice } from "../types.js";
+import { withEdge } from "./module.js";
+
+export interface ErrorInfo {
+  /** The id that the client receives. */
+  reference: string;
+  /** With sanitized details, whether or not the client receives them. */
+  notice: Notice;
+  request: Request | undefined;
+}
+
+export interface EdgeOptions extends ExplainOptions {
+  /** Whether the client receives sanitized technical details. The default is false. */
+  details?: boolean;
+  /** Whose credentials a 401 is about. By default it is a provider's if it came from upstream. */
+  unauthorized?: "app" | "provider";
+  /** Catalogues to choose from by the request's `Accept-Language`. `locale` is for when none fits. */
+  locales?: readonly Catalogue[];
+  /** Gets each error as it came, secrets included. The default logs the server's own failures, sanitized. */
+  onError?: (error: unknown, info: ErrorInfo) => unknown;
+}
+
+/** @internal */
+export interface Incident extends ErrorInfo {
+  settings: Settings;
+  status: number;
+  /** Only if the client is to have them. */
+  details: string | undefined;
+}
+
+/** @internal */
+export interface Incidents {
+  open(flattened: string, isRelayed: boolean, request: Request | undefined): Incident;
+  /** Settles when the app's hook has, and never rejects. */
+  report(error: unknown, incident: Incident): Promise<void>;
+}
+
+export const edgeShapes = (): Shapes<EdgeOptions> => ({
+  ...explainShapes(),
+  locales: [(value) => Array.isArray(value) && value.every(isRecord), "a list of catalogues"],
+  onError: FUNCTION,
+});
+
+/** @internal How softland's decoder reads a kind, and a wait, back exactly. */
+export function markerOf({ kind, retryAfterMs }: Notice): string {
+  return `[softland:${kind}${retryAfterMs === undefined ? "" : `:${retryAfterMs}`}]`;
+}
+
+/** @internal The message for an SDK, which may pass nothing else of an error on. */
+export function markedMessage({ notice, details }: Incident): string {
+  return `${notice.message}${details ? ` (${details})` : ""} ${markerOf(notice)}`;
+}
+
+function log({ reference, notice, status }: Incident): void {
+  if (status >= 500) console.error(`softland: ${reference} ${notice.kind}: ${notice.details ?? notice.title}`);
+}
+
+/** @internal Checks `options` against `shapes`. */
+export function incidentsOf(options: EdgeOptions, shapes: () => Record<string, Shape>): Incidents {
+  checkOptions(options, shapes());
+  const { locales = [], onError, details: showsDetails } = options;
+  const settingsFor = (locale = options.locale, unauthorized = options.unauthorized): Settings =>
+    settingsOf({ ...options, locale, unauthorized, details: true }, shapes);
+  // Compiling now makes a bad option throw now.
+  settingsFor();
+  locales.forEach(checkCatalogueOnce);
+
+  return {
+    open(flattened, isRelayed, request) {
+      const locale = pickLocale(locales, locales.length > 0 ? request?.headers.get("accept-language") : undefined);
+      const settings = settingsFor(locale, options.unauthorized ?? (isRelayed ? "provider" : undefined));
+      const notice = explainFlattened(flattened, settings);
+      const status = withEdge(
+        (edge) => edge.statusOf(notice.kind, notice.status ?? 0),
+        () => 500,
+      );
+      const details = showsDetails ? notice.details : undefined;
+      return { reference: crypto.randomUUID(), notice, request, settings, status, details };
+    },
+
+    async report(error, incident) {
+      if (!onError) return log(incident);
+      const { reference, notice, request } = incident;
+      try {
+        await onError(error, { reference, notice: { ...notice }, request });
+      } catch (failure) {
+        console.error(failure);
+      }
+    },
+  };
+}
+
+const checked = new WeakSet<Catalogue>();
+
+/** `filterStream` is set up anew for each request, and would otherwise check every catalogue each time. */
+function checkCatalogueOnce(locale: Catalogue): void {
+  if (!checked.has(locale)) settingsOf({ locale, details: true }, explainShapes);
+  checked.add(locale);
+}

@@ -1,0 +1,64 @@
+import { flattenError } from "../explain.js";
+import { safely } from "../flatten.js";
+import { FUNCTION, checkValue, codedError, type Shapes } from "../options.js";
+import { flattenResponse, isResponse } from "../response.js";
+import { incidentsOf } from "./incidents.js";
+import { isRelayed, safeHeaders } from "./module.js";
+import { keepAlive, problemResponse, problemShapes, type ProblemOptions } from "./problem.js";
+
+export interface WithErrorsOptions extends ProblemOptions {
+  /** Chooses error responses to leave exactly as they are, such as the app's own form errors. */
+  passThrough?: (response: Response, request: Request) => boolean | PromiseLike<boolean>;
+}
+
+const shapes = (): Shapes<WithErrorsOptions> => ({ ...problemShapes(), passThrough: FUNCTION });
+
+/** Next throws to redirect, and must catch that itself. */
+function isNextSignal(thrown: unknown): boolean {
+  return safely(() => (thrown as { digest: string }).digest.startsWith("NEXT_")) === true;
+}
+
+/** A fetch handler that answers with a safe `application/problem+json` where `handler` throws or returns an error. */
+export function withErrors<Incoming extends Request, Rest extends unknown[]>(
+  handler: (request: Incoming, ...rest: Rest) => Response | PromiseLike<Response>,
+  options: WithErrorsOptions = {},
+): (request: Incoming, ...rest: Rest) => Promise<Response> {
+  checkValue("handler", handler, FUNCTION);
+  const incidents = incidentsOf(options, shapes);
+
+  async function isLeftAlone(response: Response, request: Request): Promise<boolean> {
+    try {
+      return Boolean(await options.passThrough?.(response, request));
+    } catch (failure) {
+      console.error(failure);
+      return false;
+    }
+  }
+
+  async function answer(error: unknown, request: Request, rest: Rest): Promise<Response> {
+    const response = isResponse(error) ? error : undefined;
+    // `Response.error()` has the status 0.
+    if (response?.status && (response.status < 400 || (await isLeftAlone(response, request)))) return response;
+
+    const flattened = response ? await flattenResponse(response) : flattenError(error);
+    const relayed = isRelayed(flattened, response !== undefined);
+    const incident = incidents.open(flattened, relayed, request);
+    const headers = response ? safeHeaders(response.headers, true, relayed) : new Headers();
+    // An unread body would hold upstream's connection open. One that the hook has begun to read refuses the cancel.
+    const release = (): void => void safely(() => response?.body?.cancel().catch(() => undefined));
+    keepAlive(incidents.report(error, incident).then(release), rest);
+    return problemResponse(incident, request, headers, options);
+  }
+
+  return async function (this: unknown, request, ...rest) {
+    let outcome: unknown;
+    try {
+      outcome = await handler.call(this, request, ...rest);
+      if (!isResponse(outcome)) outcome = codedError("no_response", "the handler returned no Response");
+    } catch (thrown) {
+      if (isNextSignal(thrown)) throw thrown;
+      outcome = thrown;
+    }
+    return answer(outcome, request, rest);
+  };
+}
