@@ -38,7 +38,7 @@ export function plainError(incident: Incident): string {
 
 function rewritePayload(payload: string, incident: Incident): string {
   const message = markedMessage(incident);
-  if (!/^[{["]/.test(payload)) return message.replace(/[\r\n]+/g, " ");
+  if (!/^\s*[{["]/.test(payload)) return message.replace(/[\r\n]+/g, " ");
   const scrubbed = withEngine(
     incident.settings,
     (engine, instance) => engine.scrub(instance.input, instance.write(payload)),

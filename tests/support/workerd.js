@@ -27,14 +27,17 @@ export async function workerModules(source, resolveDir = root) {
   ];
 }
 
-/** Real workerd, with miniflare's options for each worker. The caller disposes of it. */
-export async function startWorkerd(...workers) {
+/** Real workerd, with miniflare's options for each worker and for the process. The caller disposes of it. */
+export async function startWorkerdWith(shared, ...workers) {
   const options = {
     cf: false,
     host: "127.0.0.1",
+    ...shared,
     workers: workers.map((worker) => ({ compatibilityDate: "2026-12-01", ...worker })),
   };
   const workerd = new Miniflare(convertV4MiniflareOptions(options));
   await workerd.ready;
   return workerd;
 }
+
+export const startWorkerd = (...workers) => startWorkerdWith({}, ...workers);
