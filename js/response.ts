@@ -11,7 +11,7 @@ export function isResponse(value: unknown): value is Response {
   );
 }
 
-async function readStart(response: Response): Promise<string> {
+async function readStart(response: Response, maxBytes: number): Promise<string> {
   let text = "";
   let reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -23,7 +23,7 @@ async function readStart(response: Response): Promise<string> {
     timer = setTimeout(stop, MAX_READ_MS);
     const decoder = new TextDecoder();
     // An empty chunk counts too, or a stream of them would never let the timer run.
-    for (let left = MAX_BODY_BYTES; left > 0;) {
+    for (let left = maxBytes; left > 0;) {
       const { done, value } = await reader.read();
       if (done) break;
       text += decoder.decode(value.subarray(0, left), { stream: true });
@@ -38,8 +38,8 @@ async function readStart(response: Response): Promise<string> {
 }
 
 /** The response as the engine reads it. */
-export async function flattenResponse(response: Response): Promise<string> {
+export async function flattenResponse(response: Response, maxBodyBytes = MAX_BODY_BYTES): Promise<string> {
   if (!isResponse(response)) return flatten(response);
   const { status, headers, url } = response;
-  return flatten({ status, headers, url, body: await readStart(response) });
+  return flatten({ status, headers, url, body: await readStart(response, maxBodyBytes) });
 }
