@@ -87,7 +87,7 @@ try {
   for (const [label, path, times, units] of [
     ["A successful request", "success", 500, 500],
     ["An error response", "error", 200, 200],
-    ["An error response of 64 KiB", "large-error", 20, 20],
+    ["An error response of 66 kB", "large-error", 20, 20],
     ["An ordinary event", "events", 2, 2 * EVENTS],
     ["An error event", "error-events", 1, EVENTS],
   ]) {

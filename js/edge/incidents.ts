@@ -39,7 +39,14 @@ export interface Incidents {
   open(flattened: string, isRelayed: boolean, request: Request | undefined): Incident;
   /** Settles when the app's hook has, and never rejects. */
   report(error: unknown, incident: Incident): Promise<void>;
+  /** The first error compiles the engine's code and loads Intl's data. A Worker's start has a second for that; a request does not. */
+  warmUp(): void;
 }
+
+const SAMPLE =
+  '{"status":429,"headers":{"retry-after":"2"},"error":{"code":"busy","message":"Key a=1 at http://host/a, /srv/a"}}';
+
+let isWarm = false;
 
 export const edgeShapes = (): Shapes<EdgeOptions> => ({
   ...explainShapes(),
@@ -65,16 +72,18 @@ function log({ reference, notice, status }: Incident): void {
 export function incidentsOf(options: EdgeOptions, shapes: () => Record<string, Shape>): Incidents {
   checkOptions(options, shapes());
   const { locales = [], onError, details: showsDetails } = options;
-  const settingsFor = (locale = options.locale, unauthorized = options.unauthorized): Settings =>
-    settingsOf({ ...options, locale, unauthorized, details: true }, shapes);
+  const settingsFor = (locale: Catalogue | undefined, isRelayed: boolean): Settings => {
+    const unauthorized = options.unauthorized ?? (isRelayed ? "provider" : undefined);
+    return settingsOf({ ...options, locale: locale ?? options.locale, unauthorized, details: true }, shapes);
+  };
   // Compiling now makes a bad option throw now.
-  settingsFor();
+  const usual = settingsFor(undefined, true);
   locales.forEach(checkCatalogueOnce);
 
   return {
     open(flattened, isRelayed, request) {
-      const locale = pickLocale(locales, locales.length > 0 ? request?.headers.get("accept-language") : undefined);
-      const settings = settingsFor(locale, options.unauthorized ?? (isRelayed ? "provider" : undefined));
+      const locale = locales.length > 0 ? pickLocale(locales, request?.headers.get("accept-language")) : undefined;
+      const settings = isRelayed && !locale ? usual : settingsFor(locale, isRelayed);
       const notice = explainFlattened(flattened, settings);
       const status = withEdge(
         (edge) => edge.statusOf(notice.kind, notice.status ?? 0),
@@ -82,6 +91,17 @@ export function incidentsOf(options: EdgeOptions, shapes: () => Record<string, S
       );
       const details = showsDetails ? notice.details : undefined;
       return { reference: crypto.randomUUID(), notice, request, settings, status, details };
+    },
+
+    warmUp() {
+      if (isWarm) return;
+      isWarm = true;
+      pickLocale(locales, "en");
+      withEdge(
+        (edge) => edge.isRelayed(SAMPLE, true),
+        () => true,
+      );
+      explainFlattened(SAMPLE, usual);
     },
 
     async report(error, incident) {

@@ -11,6 +11,9 @@ export interface WithErrorsOptions extends ProblemOptions {
   passThrough?: (response: Response, request: Request) => boolean | PromiseLike<boolean>;
 }
 
+/** This much of an error response is read. More would eat into a free Worker's 10 ms of CPU. */
+const MAX_BODY_BYTES = 16 << 10;
+
 const shapes = (): Shapes<WithErrorsOptions> => ({ ...problemShapes(), passThrough: FUNCTION });
 
 /** Next throws to redirect, and must catch that itself. */
@@ -25,6 +28,7 @@ export function withErrors<Incoming extends Request, Rest extends unknown[]>(
 ): (request: Incoming, ...rest: Rest) => Promise<Response> {
   checkValue("handler", handler, FUNCTION);
   const incidents = incidentsOf(options, shapes);
+  incidents.warmUp();
 
   async function isLeftAlone(response: Response, request: Request): Promise<boolean> {
     try {
@@ -40,7 +44,7 @@ export function withErrors<Incoming extends Request, Rest extends unknown[]>(
     // `Response.error()` has the status 0.
     if (response?.status && (response.status < 400 || (await isLeftAlone(response, request)))) return response;
 
-    const flattened = response ? await flattenResponse(response) : flattenError(error);
+    const flattened = response ? await flattenResponse(response, MAX_BODY_BYTES) : flattenError(error);
     const relayed = isRelayed(flattened, response !== undefined);
     const incident = incidents.open(flattened, relayed, request);
     const headers = response ? safeHeaders(response.headers, true, relayed) : new Headers();
