@@ -51,18 +51,7 @@ function buildWasm(name, features) {
     ["--log-level=error", "build", ...options, "--", "--quiet", "--no-default-features", "--features", features],
     { env },
   );
-  run("wasm-opt", [
-    join(folder, "softland_bg.wasm"),
-    "-Oz",
-    "--converge",
-    "--zero-filled-memory",
-    "--low-memory-unused",
-    "--strip-debug",
-    "--strip-producers",
-    "--strip-target-features",
-    "-o",
-    join(folder, "small.wasm"),
-  ]);
+  shrink(join(folder, "softland_bg.wasm"), join(folder, "small.wasm"), features.includes("slim"));
 
   const types = read("wasm-pack", name, "softland.d.ts");
   write(
@@ -73,6 +62,20 @@ export const compile: () => WebAssembly.Module;
 export const instantiate: (module: WebAssembly.Module, encoder: unknown, decoder: unknown) => typeof wasm_bindgen & { memory: WebAssembly.Memory };
 `,
   );
+}
+
+function shrink(input, output, isSlim) {
+  // A slim module's panic handler prints nothing, but the formatters that it never calls stay in the function table.
+  // A formatter that were called after all would trap.
+  const text = `${output}.wat`;
+  run("wasm-dis", [input, "-o", text]);
+  const source = readFileSync(text, "utf8");
+  const trap = /\(func (\S+panicking::panic_fmt\S*)/.exec(source)?.[1];
+  if (isSlim && trap) writeFileSync(text, source.replace(/^ \(elem .*/m, (table) => table.replace(/\S+::fmt::(Display|Debug)>::fmt[^\s)]*/g, () => trap)));
+  const features = ["bulk-memory", "multivalue", "mutable-globals", "nontrapping-float-to-int", "reference-types", "sign-ext"];
+  const passes = ["--one-caller-inline-max-function-size=40", "-Oz", "--gufa-optimizing", "--flatten", "--rereloop", "-Oz", "-Oz", "--reorder-functions-by-name"];
+  const facts = ["--zero-filled-memory", "--low-memory-unused", ...features.map((feature) => `--enable-${feature}`)];
+  run("wasm-opt", [text, ...passes, ...facts, "--strip-debug", "--strip-producers", "--strip-target-features", "-o", output]);
 }
 
 /** wasm-bindgen's script as a function, so that a trapped instance can be replaced, and without its `fetch` loader. */

@@ -5,6 +5,7 @@ use crate::model::{ConfigError, Kind, named};
 use crate::prelude::*;
 use crate::text::{Text, part};
 
+/// It has no escapes, so its texts are used in place.
 const ENGLISH: &str = include_str!("../locales/en.json");
 
 named! {
@@ -49,14 +50,14 @@ type WaitPhraser = Box<dyn Fn(Wait) -> Option<String> + Send + Sync>;
 /// ```
 pub struct Catalogue {
     own: Vec<(String, String)>,
-    english: Vec<(&'static str, Cow<'static, str>)>,
+    english: Vec<(&'static str, &'static str)>,
     pub(crate) wait_phraser: Option<WaitPhraser>,
 }
 
 impl Default for Catalogue {
     fn default() -> Self {
         let messages = Json::new(ENGLISH).get("messages").unwrap_or_default().entries();
-        let english = messages.map(|(key, message)| (key.label(), message.string().unwrap_or_default())).collect();
+        let english = messages.map(|(key, message)| (key.label(), message.label())).collect();
         Self { own: Vec::new(), english, wait_phraser: None }
     }
 }
@@ -111,7 +112,7 @@ impl Catalogue {
     }
 
     fn english_for(&self, key: &str) -> Option<&str> {
-        self.english.iter().find(|(english, _)| *english == key).map(|(_, message)| &**message)
+        self.english.iter().find(|(english, _)| *english == key).map(|(_, message)| *message)
     }
 
     pub(crate) fn get(&self, key: &str) -> &str {

@@ -16,7 +16,8 @@ macro_rules! named {
 
             /// The name that JSON and JavaScript use.
             pub const fn name(self) -> &'static str {
-                [$($text,)*][self as usize]
+                const NAMES: &[&str] = &[$($text,)*];
+                NAMES[self as usize]
             }
 
             /// The value with this name, whatever its letter case and punctuation.

@@ -25,7 +25,13 @@ impl ToJson for StackFrame {
 /// Innermost first. A frame is the page's if its script came over HTTP or is a bundle's bare name; files on a
 /// disk, extensions and the runtime's own frames are left out.
 pub fn own_frames(sanitizer: &Sanitizer, stack: &str) -> Vec<StackFrame> {
-    pieces(stack, b'\n').take(4 * MAX_FRAMES).filter_map(|line| frame(sanitizer, trim(line))).take(MAX_FRAMES).collect()
+    let mut frames = Vec::new();
+    for line in pieces(stack, b'\n') {
+        if frames.len() < MAX_FRAMES {
+            frames.extend(frame(sanitizer, trim(line)));
+        }
+    }
+    frames
 }
 
 /// `at name (url:1:2)`, `at url:1:2` or `name@url:1:2`
@@ -38,13 +44,13 @@ fn frame(sanitizer: &Sanitizer, source: &str) -> Option<StackFrame> {
     if source.len() > 2048 || column == end || text.before(column) != b':' || text.before(line) != b':' {
         return None;
     }
-    let (function, script) = match text.after(0, "at async |at ") {
+    let (function, script) = match text.after_any(0, "at async |at ") {
         Some(start) => text.find(start, line, " (").map_or(("", start), |at| (part(source, start, at), at + 2)),
         None => text.find(0, line, "@").map(|at| (part(source, 0, at), at + 1))?,
     };
     let script = part(source, script, text.until(line - 1).skip(script, &SCRIPT));
     let is_own =
-        Text(script.as_bytes()).has(0, "http://|https://") || !script.bytes().any(|byte| b"/\\:<".contains(&byte));
+        Text(script.as_bytes()).has_any(0, "http://|https://") || !script.bytes().any(|byte| b"/\\:<".contains(&byte));
     is_own.then(|| StackFrame {
         function: sanitizer.sanitize(function),
         script: sanitizer.sanitize(script),

@@ -102,6 +102,8 @@ impl<'a> Text<'a> {
         Self(self.slice(0, end))
     }
 
+    // The loops that see every byte index by hand: when optimising for size, iterators stay function calls.
+
     /// The end of the run of `set` that starts at `from`.
     pub fn skip(self, from: usize, set: &Set) -> usize {
         let mut at = from;
@@ -115,7 +117,7 @@ impl<'a> Text<'a> {
     pub fn skip_back(self, from: usize, set: &Set, most: usize) -> usize {
         let floor = from.saturating_sub(most);
         let mut at = from;
-        while at > floor && set.has(self.at_inline(at - 1)) {
+        while at > floor && at <= self.0.len() && set.has(self.0[at - 1]) {
             at -= 1;
         }
         at
@@ -126,19 +128,34 @@ impl<'a> Text<'a> {
         self.skip_back(end, set, end.saturating_sub(start))
     }
 
-    /// Whether one of `literals`, written in lower case and separated by `|`, stands at `at` in any case.
+    /// Whether `literal`, written in lower case, stands at `at` in any case.
+    pub fn has(self, at: usize, literal: &str) -> bool {
+        let literal = literal.as_bytes();
+        let mut index = 0;
+        while index < literal.len() && self.lower(at.wrapping_add(index)) == literal[index] {
+            index += 1;
+        }
+        index == literal.len()
+    }
+
+    /// The position after `literal`, if it stands at `at`.
     #[inline(always)]
-    pub fn has(self, at: usize, literals: &str) -> bool {
-        self.after_or_zero(at, literals.as_bytes()) != 0
+    pub fn after(self, at: usize, literal: &str) -> Option<usize> {
+        if self.has(at, literal) { Some(at + literal.len()) } else { None }
     }
 
     pub fn has_before(self, end: usize, literal: &str) -> bool {
         end >= literal.len() && self.has(end - literal.len(), literal)
     }
 
-    /// The position after the first of `literals` that [`has`](Self::has) finds.
     #[inline(always)]
-    pub fn after(self, at: usize, literals: &str) -> Option<usize> {
+    pub fn has_any(self, at: usize, literals: &str) -> bool {
+        self.after_or_zero(at, literals.as_bytes()) != 0
+    }
+
+    /// The position after the first of `literals`, separated by `|`, that stands at `at`.
+    #[inline(always)]
+    pub fn after_any(self, at: usize, literals: &str) -> Option<usize> {
         // Without multi-value returns, an `Option` would come back through memory at each of a hundred calls.
         let end = self.after_or_zero(at, literals.as_bytes());
         if end == 0 { None } else { Some(end) }
@@ -211,7 +228,7 @@ impl<'a> Text<'a> {
 
     /// The start of the line after the one that ends at `line_end`.
     pub fn next_line(self, line_end: usize) -> Option<usize> {
-        self.after(line_end, "\r\n|\n|\r")
+        self.after_any(line_end, "\r\n|\n|\r")
     }
 
     /// The ASCII word before `at`, across a few blanks and marks.

@@ -11,6 +11,8 @@ const USUAL_INPUT_BYTES = 64 << 10;
 export class Instance {
   readonly api: ReturnType<typeof instantiate>;
   readonly input: Classes.Input;
+  /** Compiled options, by their key, oldest first. */
+  readonly engines = new Map<string, Classes.Engine>();
   readonly #encoder: Pick<TextEncoder, "encodeInto">;
   readonly #residents = new WeakMap<object, unknown>();
   #input: Uint8Array<ArrayBuffer> = new Uint8Array();

@@ -111,11 +111,9 @@ function compile({ api }: Instance, { json, locale, patterns }: Settings): Class
   });
 }
 
-const newEngines = (): Map<string, Classes.Engine> => new Map();
-
 /** @internal */
 export function engineOf(instance: Instance, settings: Settings): Classes.Engine {
-  const engines = instance.resident(DEFAULTS, newEngines);
+  const { engines } = instance;
   let engine = engines.get(settings.key);
   if (!engine) {
     engines.set(settings.key, (engine = compile(instance, settings)));

@@ -58,8 +58,8 @@ pub const RULES: &[Rule] = &[
         could not read username|authentication failed for http|permission denied publickey"),
     rule!(SessionExpired, "session_expired invalid_session_api_key SESSION$TIMEOUT_MESSAGE token_expired TokenExpired ExpiredSignature",
         "session expired|session has expired|session*maximum duration|session api key|jwt expired"),
-    rule!(Config, "LoadAPIKey LoadSetting SETTINGS_NOT_FOUND NoCredentials CredentialsProvider DefaultCredentials",
-        "api key is missing|provider not provided|settings not found|api_key client option must be set|not configured|\
+    rule!(Config, "LoadAPIKey LoadSetting SETTINGS_NOT_FOUND CredentialsProvider DefaultCredentials AgentNotRegistered",
+        "api key is missing|missing credentials|no api key|missing*api key|provider not provided|settings not found|api_key client option must be set|not configured|\
         environment variable*missing|environment variable*not set|unable to locate credentials|region is missing|\
         could not resolve authentication method"),
     rule!(ProviderAuth,
@@ -84,7 +84,7 @@ pub const RULES: &[Rule] = &[
     rule!(RateLimit,
         "rate_limit rate_limited rate_limit_exceeded llm_rate_limit throttling throttled too_many_requests slow_down
         AGENT_RATE_LIMITED_STOPPED_MESSAGE resource_exhausted grpc8",
-        "rate limit|ratelimit|too many requests|throttl|resource exhausted|请 求 过 于 频 繁"),
+        "rate limit|ratelimited|ratelimitexc|too many requests|throttl|resource exhausted|请 求 过 于 频 繁"),
     rule!(Runtime, "RUNTIME_DISCONNECTED ACTION_NOT_EXECUTED_ERROR AgentRuntimeDisconnected AgentRuntimeUnavailable AgentRuntimeNotReady", ""),
     // A timeout aborts its request, so it comes before a cancel.
     rule!(Timeout,
@@ -110,7 +110,7 @@ pub const RULES: &[Rule] = &[
     rule!(Tool, "tool ToolExecution tool_failed", "tool*encountered a problem|error executing tool|tool execution failed|observed output of cmd"),
     rule!(Config, "config configuration", ""),
     rule!(Workflow, "prompt_error graph_error callback workflow InvalidUpdate",
-        "entry point not set|node not found|no outgoing edge|conditional edge|panic in node"),
+        "entry point not set|node not found|no outgoing edge|conditional edge|panic in*node|parallel execution"),
 
     // 3. General causes
     rule!(Network,
@@ -122,14 +122,14 @@ pub const RULES: &[Rule] = &[
         couldnt connect|appears to be offline|error in input stream|socket hang up|other side closed|broken pipe|no such host|\
         name resolution|websocket error|xhr poll error|transport close|transport error|error sending request|premature close|\
         peer closed connection|socket connection was closed|error reading a body|server disconnected|certificate"),
-    rule!(SessionExpired, "unauthenticated unauthorized authentication not_authenticated invalid_token grpc16",
-        "not authenticated|not signed in|not logged in|token expired|token has expired"),
+    rule!(SessionExpired, "unauthenticated unauthorized authentication not_authenticated invalid_token NoCredentials grpc16",
+        "not authenticated|not signed in|not logged in|token expired|token has expired|no ? cookie|missing*cookie"),
     rule!(Forbidden, "forbidden permission permission_denied AccessDenied request_forbidden NotAllowed Security grpc7", "location is not supported"),
-    rule!(NotFound, "not_found model_not_found ResourceNotFound DeploymentNotFound NoSuchModel unimplemented 32601 grpc5 grpc12", ""),
+    rule!(NotFound, "not_found model_not_found model_decommissioned ResourceNotFound DeploymentNotFound NoSuchModel unimplemented 32601 grpc5 grpc12", ""),
     rule!(Unavailable, "unavailable service_unavailable bad_gateway grpc14", ""),
     rule!(Conflict, "aborted already_exists grpc6", ""),
-    rule!(LlmParse, "", "failed to parse json|failed to parse*plan|failed to parse*response|invalid json*model"),
-    rule!(Validation, "validation TypeValidation Zod invalid_argument bad_user_input graphql_validation_failed graphql_parse_failed 32602 grpc3", ""),
+    rule!(LlmParse, "", "invalid command format|failed to parse json|failed to parse*plan|failed to parse*response|invalid json*model"),
+    rule!(Validation, "validation TypeValidation Zod UnsupportedParams invalid_argument bad_user_input graphql_validation_failed graphql_parse_failed 32602 grpc3", ""),
 
     // 4. Statuses and close codes. A 500 is often another status, wrapped.
     rule!(SessionExpired, "401 419 440 close3000 close4001 close4401", "401 unauthorized"),
@@ -149,8 +149,9 @@ pub const RULES: &[Rule] = &[
     rule!(ServerError,
         "server internal internal_server LLM_INTERNAL_SERVER api_error model ModelStreamError data_loss http_error 32603 grpc13 grpc15",
         "internal error|server had an error|server error|running the model|runner process"),
-    rule!(Validation, "invalid_request bad_request unprocessable_entity unprocessable_content InvalidPrompt failed_precondition
+    rule!(Validation, "loc invalid_request bad_request unprocessable_entity unprocessable_content InvalidPrompt failed_precondition
         out_of_range parse_error payload_too_large 32600 32700 grpc9 grpc11", "validation failed|failed validation"),
+    rule!(LlmParse, "JSONDecode", ""),
     rule!(Mcp, "mcp jsonrpc", "mcp "),
     rule!(SessionExpired, "", "unauthorized|invalid token|authentication required|authentication failed|bad credentials"),
     rule!(Forbidden, "EACCES EPERM", "forbidden|permission denied|access denied|not authorized|not allowed"),
@@ -161,11 +162,12 @@ pub const RULES: &[Rule] = &[
 ];
 
 /// A failed authentication that mentions one of these is a git host's.
-pub const GIT_HOSTS: Rule = rule!(GitAuth, "", "github|gitlab|bitbucket|git ");
+pub const GIT_HOSTS: Rule = rule!(GitAuth, "github_host gitlab_host bitbucket_host", "github|gitlab|bitbucket|git ");
 
 /// A failed authentication that mentions one of these, or has the shape of their errors, is a model provider's.
 #[rustfmt::skip]
 pub const PROVIDERS: Rule = rule!(ProviderAuth,
-    "provider_name request_body_values APICall authentication_error invalid_request_error model_error",
+    "provider_name request_body_values APICall authentication_error invalid_request_error model_error
+    openai_host anthropic_host googleapis_host openrouter_host groq_host mistral_host cohere_host deepseek_host together_host",
     "api key|api_key|apikey|provider|openai|anthropic|claude|gemini|vertex|azure|bedrock|openrouter|groq|mistral|cohere|\
     deepseek|litellm|hugging face|ollama");

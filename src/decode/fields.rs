@@ -4,8 +4,8 @@ use super::wait::{self, WaitSource};
 use super::{Evidence, Setting, as_status, frame};
 use crate::json::Json;
 use crate::prelude::*;
-use crate::text::{Text, part};
-use crate::words::{Word, Words, words};
+use crate::text::{DOTTED_NAME, Text, part, pieces};
+use crate::words::{Word, WordMap, word_map, words};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -24,38 +24,31 @@ pub enum Role {
     WaitSeconds,
     WaitMs,
     QuotaId,
+    /// Its host says whose error this is.
+    Url,
     /// Its presence says where the error came from.
     Hint,
 }
 
-const ROLES: &[(Role, Words)] = &[
-    (
-        Role::Code,
-        words!(
-            "code error_code error_type error_id msg_id status status_code http_status http_status_code raw_status_code
-            finish_reason stop_reason block_reason"
-        ),
-    ),
-    (Role::Label, words!("type name kind id")),
-    (Role::Message, words!("message msg error error_message error_text error_description detail reason raw body response_body")),
-    (Role::Summary, words!("title description details exception_details status_text content text data")),
-    (
-        Role::Nested,
-        words!(
-            "errors cause last_error inner_error response extras extensions metadata payload result observation violations
-            issues status_details incomplete_details prompt_feedback json"
-        ),
-    ),
-    (Role::Headers, words!("headers response_headers")),
-    (Role::RequestId, words!("request_id x-request-id x-amzn-requestid apim-request-id reference")),
-    (Role::WaitSeconds, words!("retry_after retry_after_seconds retry_delay")),
-    (Role::WaitMs, words!("retry_after_ms")),
-    (Role::QuotaId, words!("quota_id")),
-    (Role::Hint, words!("jsonrpc server_type is_trusted request_body_values provider_name")),
-];
+const ROLES: WordMap<Role> = word_map! {
+    Role::Code => "code error_code error_type error_id msg_id status status_code http_status http_status_code raw_status_code
+        finish_reason stop_reason block_reason",
+    Role::Label => "type name kind id",
+    Role::Message => "message msg error error_message error_text error_description detail reason raw body response_body",
+    Role::Summary => "title description details exception_details status_text content text data",
+    Role::Nested => "errors cause last_error inner_error response extras extensions metadata payload result observation violations
+        issues status_details incomplete_details prompt_feedback json",
+    Role::Headers => "headers response_headers",
+    Role::RequestId => "request_id x-request-id x-amzn-requestid apim-request-id reference",
+    Role::WaitSeconds => "retry_after retry_after_seconds retry_delay",
+    Role::WaitMs => "retry_after_ms",
+    Role::QuotaId => "quota_id",
+    Role::Url => "url documentation_url",
+    Role::Hint => "jsonrpc server_type is_trusted request_body_values provider_name loc",
+};
 
 pub fn role(key: Word) -> Option<Role> {
-    ROLES.iter().find(|(_, keys)| keys.has(key)).map(|(role, _)| *role)
+    ROLES.get(key)
 }
 
 impl Evidence {
@@ -111,6 +104,12 @@ impl Evidence {
         let label = field.label();
         match role {
             Role::Hint => self.add_hint(name),
+            Role::Url => {
+                let text = Text(label.as_bytes());
+                let host = text.find(0, 8, "//").map_or(0, |at| at + 2);
+                pieces(part(label, host, text.until(256).skip(host, &DOTTED_NAME)), b'.')
+                    .for_each(|it| self.add_hint(&[it, "host"].concat()));
+            }
             Role::Headers => self.read_headers(field),
             Role::Message | Role::Summary | Role::Nested | Role::Code if field.is_container() => {
                 self.read_value(field, depth + 1);
@@ -188,7 +187,9 @@ impl Evidence {
                         Text(label.as_bytes()).find(0, label.len(), ":").unwrap_or(label.len()),
                     ));
                 }
-                _ if name.has(0, "openai-|anthropic-|x-litellm-|x-groq-|mistral-") => self.add_hint("provider_name"),
+                _ if name.has_any(0, "openai-|anthropic-|x-litellm-|x-groq-|mistral-") => {
+                    self.add_hint("provider_name")
+                }
                 _ => {}
             }
         }

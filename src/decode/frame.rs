@@ -4,7 +4,7 @@ use super::{Evidence, MAX_FRAME_BYTES, Setting, as_status, packets};
 use crate::json::Json;
 use crate::model::RunState;
 use crate::text::{LINE, Text, trim};
-use crate::words::{Word, Words, words};
+use crate::words::{Word, WordMap, Words, word_map, words};
 
 /// Envelopes nest no deeper than this. It also bounds how often a frame's bytes are skipped over.
 const MAX_ENVELOPES: usize = 4;
@@ -33,21 +33,18 @@ pub enum Marker {
     Result,
 }
 
-const MARKERS: &[(Marker, Words)] = &[
-    (Marker::Label, words!("type kind event object observation status")),
-    (
-        Marker::Envelope,
-        words!("choices candidates delta payload response extras prompt_feedback status_details incomplete_details"),
-    ),
-    (Marker::Finish, words!("finish_reason stop_reason reason")),
-    (Marker::Error, words!("error errors error_message error_text block_reason")),
-    (Marker::ToolFailed, words!("is_error")),
-    (Marker::Success, words!("success ok")),
-    (Marker::State, words!("agent_state execution_status state value")),
-    (Marker::Number, words!("status_code code")),
-    (Marker::Detail, words!("detail")),
-    (Marker::Result, words!("result")),
-];
+const MARKERS: WordMap<Marker> = word_map! {
+    Marker::Label => "type kind event object observation status",
+    Marker::Envelope => "choices candidates delta payload response extras prompt_feedback status_details incomplete_details",
+    Marker::Finish => "finish_reason stop_reason reason",
+    Marker::Error => "error errors error_message error_text block_reason",
+    Marker::ToolFailed => "is_error",
+    Marker::Success => "success ok",
+    Marker::State => "agent_state execution_status state value",
+    Marker::Number => "status_code code",
+    Marker::Detail => "detail",
+    Marker::Result => "result",
+};
 
 /// Finish reasons that mean the answer was withheld or lost.
 const BAD_FINISHES: Words = words!(
@@ -64,9 +61,7 @@ const TOOL_KEYS: Words = words!("tool_call_id tool_use_id tool_name base64_image
 
 /// The marker that a field of this name is, if any.
 pub fn marker(key: &str) -> Option<Marker> {
-    let word = Word::of(key.as_bytes());
-    let listed = MARKERS.iter().find(|(_, keys)| keys.has(word)).map(|(marker, _)| *marker);
-    listed.or_else(|| is_exception_key(key).then_some(Marker::Error))
+    MARKERS.get(Word::of(key.as_bytes())).or_else(|| is_exception_key(key).then_some(Marker::Error))
 }
 
 /// Bedrock's streams send `{"throttlingException": {…}}`.

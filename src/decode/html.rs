@@ -6,7 +6,8 @@ use crate::text::{Text, part, trim};
 
 /// Where a page begins, if `text` holds one.
 pub fn page_start(text: Text) -> Option<usize> {
-    let opens_page = |at: usize| text.has(at, "<!doctype html|<html|<head>|<body|<title|<h1|<center>|<?xml|<error>");
+    let opens_page =
+        |at: usize| text.has_any(at, "<!doctype html|<html|<head>|<body|<title|<h1|<center>|<?xml|<error>");
     (0..text.len()).find(|&at| text.at(at) == b'<' && opens_page(at))
 }
 

@@ -140,7 +140,7 @@ impl Evidence {
             return;
         }
         let last = text.skip_back(code.len(), &LAST_PART, usize::MAX);
-        let start = text.after(last, "ai_|error_|err_").unwrap_or(last);
+        let start = text.after_any(last, "ai_|error_|err_").unwrap_or(last);
         let suffix = ["error", "exception"].iter().find(|suffix| text.has_before(code.len(), suffix));
         let stem = part(code, start, code.len() - suffix.map_or(0, |suffix| suffix.len()));
         // `Error` and `type: "error"` name nothing.
@@ -168,6 +168,8 @@ impl Evidence {
         let is_id = message.contains('$') && !text.0.iter().any(u8::is_ascii_lowercase);
         let is_readable = text.0.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
             && text.find(0, text.len(), "[object object]").is_none()
+            // What softland's edge writes is a notice's own wording.
+            && text.find(0, text.len(), "[softland:").is_none()
             && !matches!(message, "[circular]" | "[binary]");
         if is_readable && !is_id && self.message.as_ref().is_none_or(|(best, _)| rank > *best) {
             self.message = Some((rank, message.to_owned()));

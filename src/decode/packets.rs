@@ -48,7 +48,7 @@ pub fn for_each(frame: &str, visit: &mut dyn FnMut(Packet)) -> bool {
                 _ => return false,
             }
         }
-        _ if text.has(0, "data:|event:|id:|retry:|:") => server_sent_events(frame, visit),
+        _ if text.has_any(0, "data:|event:|id:|retry:|:") => server_sent_events(frame, visit),
         _ => return false,
     }
     true
@@ -67,7 +67,7 @@ fn server_sent_events(frame: &str, visit: &mut dyn FnMut(Packet)) {
     while let Some(start) = line {
         let end = text.skip(start, &LINE);
         line = text.next_line(end);
-        if let Some(value) = text.after(start, "data: |data:").map(|at| part(frame, at, end)) {
+        if let Some(value) = text.after_any(start, "data: |data:").map(|at| part(frame, at, end)) {
             data = Some(data.map_or(value.into(), |earlier| (earlier.into_owned() + "\n" + value).into()));
         } else if let Some(at) = text.after(start, "event:") {
             is_error = is_error_event(trim(part(frame, at, end)));

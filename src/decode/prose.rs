@@ -74,7 +74,7 @@ impl Evidence {
             self.read_page(part(source, start, boundary(source, start + 16 * SEARCHED_BYTES)), depth + 1);
         } else if text.at(0) == b'"' && Json::at(source, 0).1 == source.len() {
             self.read_value(Json::new(source), depth + 1);
-        } else if !text.has(0, "{\"|{'|{\n|{}|[{|[]") {
+        } else if !text.has_any(0, "{\"|{'|{\n|{}|[{|[]") {
             self.offer_message(rank, source);
             let middle = boundary(source, SEARCHED_BYTES);
             self.read_prose(part(source, 0, middle));
@@ -245,7 +245,7 @@ fn without_echoes(source: &str) -> String {
             b':' if text.has(at, "://") => Some(text.skip(at, &GRAPHIC)),
             b'/' if text.before(at) == b' ' && LETTER.has(text.at(at + 1)) => Some(text.skip(at, &GRAPHIC)),
             b':' | b'=' if is_echo(text, at + 1) => Some(text.skip(at, &LINE)),
-            b'\n' if text.has(text.skip(at + 1, &BLANK), "at |file \"") && BLANK.has(text.at(at + 1)) => {
+            b'\n' if text.has_any(text.skip(at + 1, &BLANK), "at |file \"") && BLANK.has(text.at(at + 1)) => {
                 let end = text.skip(at + 1, &LINE);
                 let source_line = text.next_line(end).filter(|&line| text.has(line, "    "));
                 Some(source_line.map_or(end, |line| text.skip(line, &LINE)))

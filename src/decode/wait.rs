@@ -35,8 +35,8 @@ pub fn in_prose(text: Text) -> Option<u32> {
     let starts =
         (0..text.len()).filter(|&at| matches!(text.at(at) | 0x20, b't' | b'r' | b'w') && !ALNUM.has(text.before(at)));
     starts
-        .filter_map(|at| text.after(at, OPENINGS))
-        .find_map(|at| duration(text, text.after(at, "~|about ").unwrap_or(at)))
+        .filter_map(|at| text.after_any(at, OPENINGS))
+        .find_map(|at| duration(text, text.after_any(at, "~|about ").unwrap_or(at)))
 }
 
 fn duration(text: Text, mut at: usize) -> Option<u32> {
@@ -45,10 +45,10 @@ fn duration(text: Text, mut at: usize) -> Option<u32> {
     while let Some((number, end)) = text.decimal(at) {
         let unit = text.skip(end, &BLANK);
         let unit_end = text.skip(unit, &LETTER);
-        let is_unit = unit_end - unit <= 1 || text.has(unit, "ms|milli|sec|min|hour|hr|day");
-        let Some((_, scale)) = UNITS.iter().find(|(names, _)| is_unit && text.has(unit, names)) else { break };
+        let is_unit = unit_end - unit <= 1 || text.has_any(unit, "ms|milli|sec|min|hour|hr|day");
+        let Some((_, scale)) = UNITS.iter().find(|(names, _)| is_unit && text.has_any(unit, names)) else { break };
         total = Some(total.unwrap_or(0.0) + number * scale);
-        at = text.after(unit_end, " and |, | ").unwrap_or(unit_end);
+        at = text.after_any(unit_end, " and |, | ").unwrap_or(unit_end);
     }
     total.map(round)
 }

@@ -16,7 +16,7 @@ pub(crate) use view::{ansi_end, entity_at};
 
 use crate::model::ConfigError;
 use crate::prelude::*;
-use crate::text::{NAME, Text, boundary};
+use crate::text::{ALNUM, NAME, SPACE, Set, Text, boundary};
 use crate::words::Word;
 use core::ops::Range;
 use view::View;
@@ -47,11 +47,11 @@ type Finder = Box<dyn Fn(&str) -> Vec<Range<usize>> + Send + Sync>;
 /// ```
 #[derive(Default)]
 pub struct Sanitizer {
-    disabled: u8,
-    allowed: Vec<String>,
-    keys: Vec<Word>,
+    pub(crate) disabled: u8,
+    pub(crate) allowed: Vec<String>,
+    pub(crate) keys: Vec<Word>,
     secrets: Vec<String>,
-    finder: Option<Finder>,
+    pub(crate) finder: Option<Finder>,
 }
 
 impl Sanitizer {
@@ -75,16 +75,22 @@ impl Sanitizer {
 
     /// Hides this exact value, also where it is escaped or percent-encoded. It must have at least four bytes.
     pub fn secret(mut self, value: &str) -> Result<Self, ConfigError> {
+        self.add_secret(value)?;
+        Ok(self)
+    }
+
+    pub(crate) fn add_secret(&mut self, value: &str) -> Result<(), ConfigError> {
         // A value read from a file often ends in a line break that the leaked copy lacks.
         let value = crate::text::trim(value);
         if value.len() < MIN_SECRET_BYTES {
             return Err(ConfigError::new(&["secrets"], "must each have at least 4 characters"));
         }
-        if value.contains(' ') {
+        // A form writes a space as `+`.
+        if value.as_bytes().contains(&b' ') {
             self.secrets.push(value.chars().map(|it| if it == ' ' { '+' } else { it }).collect());
         }
         self.secrets.push(value.to_owned());
-        Ok(self)
+        Ok(())
     }
 
     /// Hides the byte ranges that `finder` returns, in order, for a text. It replaces any earlier finder.
@@ -95,21 +101,19 @@ impl Sanitizer {
 
     /// The ranges that [`sanitize`](Self::sanitize) replaces: in order, apart, and on character boundaries.
     pub fn redactions(&self, text: &str) -> Vec<Redaction> {
-        if text.len() <= MAX_TEXT_BYTES {
-            let source = Text(text.as_bytes());
-            let mut found = self.find(source, MAX_LAYERS);
-            // Taking text out can bring new neighbours together, so look at the result until nothing more shows.
-            for _ in 0..MAX_ROUNDS {
-                if found.is_empty() {
-                    return found;
-                }
-                found = tidy(text, found);
-                let result = View::redacted(source, &found);
-                let more = self.find(Text(&result.bytes), MAX_LAYERS);
-                if more.is_empty() {
-                    return found;
-                }
-                found = merge(found, more.iter().map(|it| result.to_source(*it)).collect());
+        let source = Text(text.as_bytes());
+        let mut found = Vec::new();
+        // Taking text out can bring new neighbours together, so look at the result until nothing more shows.
+        for _ in 0..if text.len() <= MAX_TEXT_BYTES { MAX_ROUNDS } else { 0 } {
+            let result = (!found.is_empty()).then(|| View::redacted(source, &found));
+            let (more, is_plain) = self.find(result.as_ref().map_or(source, |it| Text(&it.bytes)), MAX_LAYERS);
+            if more.is_empty() {
+                return found;
+            }
+            let is_settled = result.is_none() && is_plain && are_apart(source, &more);
+            found = tidy(text, merge_from(found, result.as_ref(), more));
+            if is_settled {
+                return found;
             }
         }
         alloc::vec![Redaction { start: 0, end: text.len(), rule: Rule::TooLarge }]
@@ -119,27 +123,36 @@ impl Sanitizer {
         self.disabled & 1 << group as u8 == 0
     }
 
-    /// What one look at `text`, and at each decoded layer of it, finds.
-    fn find(&self, text: Text, layers: usize) -> Vec<Redaction> {
-        let mut found = scan::scan(self, text);
-        if let Some(finder) = &self.finder
-            && let Ok(valid) = core::str::from_utf8(text.0)
-        {
-            let ranges = finder(valid).into_iter();
-            found =
-                merge(found, ranges.filter_map(|it| Rule::Pattern.hides(it.start, it.end.min(text.len()))).collect());
-        }
-        found.retain(|it| !self.is_allowed(text, it));
-        for secret in &self.secrets {
-            let places = occurrences(text, secret);
-            found = merge(found, places.filter_map(|at| Rule::KnownSecret.hides(at, at + secret.len())).collect());
+    /// What one look at `text`, and at each decoded layer of it, finds; and whether the text is plain: it has no
+    /// layers, and nothing was judged by the words around it.
+    fn find(&self, text: Text, layers: usize) -> (Vec<Redaction>, bool) {
+        let scan::Scan { mut found, may_be_encoded, no_path_until, .. } = scan::scan(self, text);
+        let has_own_rules = self.finder.is_some() || !self.secrets.is_empty() || !self.allowed.is_empty();
+        if has_own_rules {
+            found = self.apply_own_rules(text, found);
         }
         found.retain(|it| !is_in_placeholder(text, it));
-        if layers > 0
-            && let Some(decoded) = View::decoded(text)
-        {
-            let deeper = self.find(Text(&decoded.bytes), layers - 1);
-            found = merge(found, deeper.iter().map(|it| decoded.to_source(*it)).collect());
+        match (layers > 0 && (may_be_encoded || has_own_rules)).then(|| View::decoded(text)).flatten() {
+            Some(decoded) => (merge_from(found, Some(&decoded), self.find(Text(&decoded.bytes), layers - 1).0), false),
+            None => (found, !has_own_rules && no_path_until == 0),
+        }
+    }
+
+    fn apply_own_rules(&self, text: Text, mut found: Vec<Redaction>) -> Vec<Redaction> {
+        let mut matches = Vec::new();
+        if let (Some(finder), Ok(valid)) = (&self.finder, core::str::from_utf8(text.0)) {
+            for range in finder(valid) {
+                matches.extend(Rule::Pattern.hides(range.start, range.end.min(text.len())));
+            }
+        }
+        found = merge(found, matches);
+        found.retain(|it| !self.is_allowed(text, it));
+        for secret in &self.secrets {
+            let mut places = Vec::new();
+            while let Some(at) = position(text, places.last().map_or(0, |last: &Redaction| last.start + 1), secret) {
+                places.extend(Rule::KnownSecret.hides(at, at + secret.len()));
+            }
+            found = merge(found, places);
         }
         found
     }
@@ -147,15 +160,32 @@ impl Sanitizer {
     fn is_allowed(&self, text: Text, found: &Redaction) -> bool {
         self.allowed.iter().any(|allowed| {
             let around = text.slice(found.end.saturating_sub(allowed.len()), found.start + allowed.len());
-            occurrences(Text(around), allowed).next().is_some()
+            position(Text(around), 0, allowed).is_some()
         })
     }
 }
 
-fn occurrences<'a>(text: Text<'a>, wanted: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let wanted = wanted.as_bytes();
-    (0..text.len())
-        .filter(move |&at| Some(&text.at(at)) == wanted.first() && text.slice(at, at + wanted.len()) == wanted)
+fn position(text: Text, from: usize, wanted: &str) -> Option<usize> {
+    let (first, mut at) = (Text(wanted.as_bytes()).at(0), from);
+    while at < text.len() && !(text.0[at] == first && text.slice(at, at + wanted.len()) == wanted.as_bytes()) {
+        at += 1;
+    }
+    (at < text.len()).then_some(at)
+}
+
+/// Whether each is a whole value or a whole line, so that its neighbours read the same beside a placeholder. That is
+/// the usual case, and spares the second look.
+fn are_apart(text: Text, found: &[Redaction]) -> bool {
+    static OPENING: Set = SPACE.with("\0\"'`=([:");
+    static CLOSING: Set = SPACE.with("\0\"'`.,:;)]");
+    found.iter().all(|it| match (it.rule, text.at(it.end)) {
+        (Rule::StackFrame, _) => text.is_line_end(it.start) && text.is_line_end(it.end),
+        (_, after) => {
+            OPENING.has(text.before(it.start))
+                && CLOSING.has(after)
+                && (after <= b' ' || !ALNUM.has(text.at(it.end + 1)))
+        }
+    })
 }
 
 fn is_in_placeholder(text: Text, found: &Redaction) -> bool {
@@ -178,20 +208,25 @@ fn are_adjacent_frames(first: &Redaction, second: &Redaction) -> bool {
     first.end == second.start && first.rule == Rule::StackFrame && second.rule == Rule::StackFrame
 }
 
+/// Adds what was found in a view of the text, or in the text itself.
+fn merge_from(found: Vec<Redaction>, view: Option<&View>, mut more: Vec<Redaction>) -> Vec<Redaction> {
+    let Some(view) = view else { return more };
+    more.iter_mut().for_each(|it| *it = view.to_source(*it));
+    merge(found, more)
+}
+
 /// Merges two ordered lists.
 fn merge(first: Vec<Redaction>, second: Vec<Redaction>) -> Vec<Redaction> {
     if second.is_empty() {
         return first;
     }
-    let mut merged = Vec::with_capacity(first.len() + second.len());
-    let mut first = first.into_iter().peekable();
-    for next in second {
-        while let Some(earlier) = first.next_if(|it| it.start <= next.start) {
-            push(&mut merged, earlier);
-        }
-        push(&mut merged, next);
+    let mut merged = Vec::new();
+    let (mut first, mut second) = (&first[..], &second[..]);
+    loop {
+        let is_first = second.first().is_none_or(|later| first.first().is_some_and(|it| it.start <= later.start));
+        let Some(next) = if is_first { &mut first } else { &mut second }.split_off_first() else { break };
+        push(&mut merged, *next);
     }
-    first.for_each(|later| push(&mut merged, later));
     merged
 }
 

@@ -5,6 +5,7 @@
 
 use super::detect::{accounts, credentials, network, paths, personal, private_keys, sql, stacks, tokens, urls};
 use super::rule::{Redaction, RuleGroup, RuleGroup::*};
+use super::view::UNENCODED;
 use super::{Sanitizer, push};
 use crate::prelude::*;
 use crate::text::{ALNUM, DIGIT, GRAPHIC, LETTER, NAME, QUOTE, SPACE, Set, Text};
@@ -16,6 +17,8 @@ pub struct Scan<'a> {
     pub found: Vec<Redaction>,
     /// The end of the last run that was judged to be no path.
     pub no_path_until: usize,
+    /// A byte that may begin an escape stands outside the findings.
+    pub may_be_encoded: bool,
 }
 
 /// Looks at one position. A finding may begin before it or after it, but ends after it.
@@ -104,6 +107,8 @@ static ROWS_BY_WORD: [u16; 2048] = {
     table
 };
 
+const ESCAPE_BIT: u32 = 1 << 31;
+
 /// For each byte, one bit for every row of `MARKS` that takes it before the mark, as the mark, and after it.
 static ROWS_BY_BYTE: [[u32; 256]; 3] = {
     let mut table = [[0; 256]; 3];
@@ -115,6 +120,7 @@ static ROWS_BY_BYTE: [[u32; 256]; 3] = {
             table[0][byte] |= (before.has(byte as u8) as u32) << row;
             table[1][byte] |= (Set::of(marks).has(byte as u8) as u32) << row;
             table[2][byte] |= (after.has(byte as u8) as u32) << row;
+            table[1][byte] |= ESCAPE_BIT * !UNENCODED.has(byte as u8) as u32;
             byte += 1;
         }
         row += 1;
@@ -140,8 +146,8 @@ static WORD_DETECTORS: [(RuleGroup, Detector); WORDS.len()] = detectors!(WORDS);
 static MARK_DETECTORS: [(RuleGroup, Detector); MARKS.len()] = detectors!(MARKS);
 
 #[inline(never)]
-pub fn scan(sanitizer: &Sanitizer, text: Text) -> Vec<Redaction> {
-    let mut scan = Scan { text, sanitizer, found: Vec::new(), no_path_until: 0 };
+pub fn scan<'a>(sanitizer: &'a Sanitizer, text: Text<'a>) -> Scan<'a> {
+    let mut scan = Scan { text, sanitizer, found: Vec::new(), no_path_until: 0, may_be_encoded: false };
     let bytes = text.0;
     let mut at = 0;
     while at < bytes.len() {
@@ -151,6 +157,7 @@ pub fn scan(sanitizer: &Sanitizer, text: Text) -> Vec<Redaction> {
             let [before, mark, after] = &ROWS_BY_BYTE;
             let mut rows = mark[byte as usize];
             if rows != 0 {
+                scan.may_be_encoded |= rows & ESCAPE_BIT != 0;
                 rows &= before[text.at_inline(start.wrapping_sub(1)) as usize] & after[text.at_inline(at) as usize];
                 if rows != 0 {
                     at = scan.ask(&MARK_DETECTORS, rows, start).unwrap_or(at);
@@ -175,7 +182,7 @@ pub fn scan(sanitizer: &Sanitizer, text: Text) -> Vec<Redaction> {
         // Most words are followed by a space, which begins nothing.
         at += (text.at_inline(at) == b' ') as usize;
     }
-    scan.found
+    scan
 }
 
 impl Scan<'_> {

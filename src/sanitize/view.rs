@@ -5,6 +5,10 @@ use crate::json::escape_at;
 use crate::prelude::*;
 use crate::text::{DIGIT, HEX, LETTER, Set, Text};
 
+/// Bytes that begin no escape. Full-width punctuation begins with E2, E3 or EF.
+pub static UNENCODED: Set =
+    Set::of("").with_range(0, 0xe1).with_range(0xe4, 0xee).with_range(0xf0, 0xff).without("\x1b\\%&");
+
 struct Edit {
     source_start: usize,
     source_end: usize,
@@ -32,17 +36,16 @@ impl View {
     /// `source` with one layer of encoding removed, if it has any: ANSI codes, backslash escapes, percent-encoding,
     /// HTML entities and full-width punctuation. This is why no detector needs to know about them.
     pub fn decoded(source: Text) -> Option<Self> {
-        static PLAIN: Set =
-            Set::of("").with_range(0, 0xe1).with_range(0xe4, 0xee).with_range(0xf0, 0xff).without("\x1b\\%&");
         let mut view = Self { bytes: Vec::new(), edits: Vec::new() };
-        let mut at = source.skip(0, &PLAIN);
+        let mut at = source.skip(0, &UNENCODED);
         while at < source.len() {
             let mut buffer = [0; 4];
             let decoded = decode(source, at, &mut buffer);
             if let Some((bytes, end)) = decoded {
+                view.bytes.reserve(source.len() - view.bytes.len());
                 view.replace(source, at, end, bytes);
             }
-            at = source.skip(decoded.map_or(at + 1, |(_, end)| end), &PLAIN);
+            at = source.skip(decoded.map_or(at + 1, |(_, end)| end), &UNENCODED);
         }
         if view.edits.is_empty() {
             return None;
@@ -85,7 +88,7 @@ fn decode<'a>(text: Text, at: usize, buffer: &'a mut [u8; 4]) -> Option<(&'a [u8
             buffer[0] = text.hex(at + 1, 2)? as u8;
             return Some((&buffer[..1], at + 3));
         }
-        b'\\' if text.has(at, "\\033[|\\e[") => {
+        b'\\' if text.has_any(at, "\\033[|\\e[") => {
             return Some((&[], ansi_end(text, text.find(at, at + 5, "[")? - 1)?));
         }
         b'\\' => escape_at(text, at)?,
@@ -104,7 +107,7 @@ fn decode<'a>(text: Text, at: usize, buffer: &'a mut [u8; 4]) -> Option<(&'a [u8
 /// The end of the terminal control sequence whose escape byte is at `at`.
 pub fn ansi_end(text: Text, at: usize) -> Option<usize> {
     static PARAMETER: Set = DIGIT.with(";?");
-    let last = text.skip(text.after(at + 1, "[|(")?, &PARAMETER);
+    let last = text.skip(text.after_any(at + 1, "[|(")?, &PARAMETER);
     LETTER.has(text.at(last)).then_some(last + 1)
 }
 
@@ -112,7 +115,7 @@ pub fn ansi_end(text: Text, at: usize) -> Option<usize> {
 pub fn entity_at(text: Text, at: usize) -> Option<(char, usize)> {
     const NAMED: [(&str, char); 6] =
         [("&quot;", '"'), ("&apos;", '\''), ("&amp;", '&'), ("&lt;", '<'), ("&gt;", '>'), ("&nbsp;", ' ')];
-    let Some(start) = text.after(at, "&#x|&#") else {
+    let Some(start) = text.after_any(at, "&#x|&#") else {
         return NAMED
             .iter()
             .find(|(name, _)| text.has(at, name))

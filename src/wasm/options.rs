@@ -3,6 +3,7 @@
 use crate::json::Json;
 use crate::model::{Channel, ConfigError, Kind, Severity};
 use crate::prelude::*;
+use crate::words::Word;
 use crate::{Explainer, RuleGroup, Sanitizer, Unauthorized};
 use wasm_bindgen::prelude::*;
 
@@ -22,12 +23,10 @@ extern "C" {
 
 pub fn explainer(options: Json, host: Host) -> Result<Explainer, ConfigError> {
     let entries = |name: &str| options.get(name).unwrap_or_default().entries();
-    let mut explainer = Explainer {
-        sanitizer: sanitizer(options, host.clone())?,
-        hides_details: options.get("details").and_then(Json::boolean) == Some(false),
-        ..Explainer::default()
-    };
-    let Explainer { catalogue, classifier, severities, channels, .. } = &mut explainer;
+    let mut explainer = Explainer::default();
+    let Explainer { sanitizer, catalogue, classifier, severities, channels, hides_details } = &mut explainer;
+    set_up_sanitizer(sanitizer, options, host.clone())?;
+    *hides_details = options.get("details").and_then(Json::boolean) == Some(false);
     if let Some(locale) = options.get("locale") {
         catalogue.load(locale)?;
     }
@@ -57,28 +56,29 @@ pub fn explainer(options: Json, host: Host) -> Result<Explainer, ConfigError> {
     Ok(explainer)
 }
 
-fn sanitizer(options: Json, host: Host) -> Result<Sanitizer, ConfigError> {
-    let mut sanitizer = Sanitizer::default();
+fn set_up_sanitizer(sanitizer: &mut Sanitizer, options: Json, host: Host) -> Result<(), ConfigError> {
     for (name, option) in options.entries() {
-        for item in option.entries().filter_map(|(_, item)| item.string()).filter(|item| !item.is_empty()) {
-            sanitizer = match name.label() {
-                "disable" => sanitizer.disable(
-                    RuleGroup::from_name(&item)
-                        .ok_or_else(|| ConfigError::new(&["disable"], "must hold rule groups"))?,
-                ),
-                "allow" => sanitizer.allow(&item),
-                "keys" => sanitizer.key(&item),
-                "secrets" => sanitizer.secret(&item)?,
-                _ => break,
-            };
+        for (_, item) in option.entries() {
+            let item = text(item);
+            match name.label() {
+                _ if item.is_empty() => {}
+                "disable" => match RuleGroup::from_name(&item) {
+                    Some(group) => sanitizer.disabled |= 1 << group as u8,
+                    None => return Err(ConfigError::new(&["disable"], "must hold rule groups")),
+                },
+                "allow" => sanitizer.allowed.push(item.into_owned()),
+                "keys" => sanitizer.keys.push(Word::of(item.as_bytes())),
+                "secrets" => sanitizer.add_secret(&item)?,
+                _ => {}
+            }
         }
     }
     if options.get("patterns").is_some() {
-        sanitizer = sanitizer.finder(move |text| {
+        sanitizer.finder = Some(Box::new(move |text| {
             host.find(text).as_chunks().0.iter().map(|&[start, end]| start as usize..end as usize).collect()
-        });
+        }));
     }
-    Ok(sanitizer)
+    Ok(())
 }
 
 fn text(value: Json<'_>) -> Cow<'_, str> {

@@ -11,7 +11,7 @@ pub const NAMES: &str = "account accounts accountid org orgid organization organ
 
 /// OpenAI's `org-…` and `proj_…`, Stripe's `acct_…`, Anthropic's `wrkspc_…`
 pub fn prefixed(scan: &mut Scan, at: usize) -> Option<Redaction> {
-    let body = scan.text.after(at, "org-|org_|proj_|acct_|wrkspc_")?;
+    let body = scan.text.after_any(at, "org-|org_|proj_|acct_|wrkspc_")?;
     let end = scan.text.skip(body, &ALNUM);
     looks_random(scan.text.slice(body, end), 14).then(|| Rule::AccountId.hides(at, end))?
 }
@@ -26,16 +26,16 @@ pub fn after_name(scan: &mut Scan, at: usize) -> Option<Redaction> {
     }
     let skip_gap = |from: usize| text.until(from + 5).skip(from, &GAP);
     let mut start = skip_gap(name_end);
-    if let Some(end) = text.after(start, "id|number").filter(|&end| GAP.has(text.at(end))) {
+    if let Some(end) = text.after_any(start, "id|number").filter(|&end| GAP.has(text.at(end))) {
         start = skip_gap(end);
     }
     let end = text.until(start + 64).skip(start, &NAME);
     let id = text.slice(start, end);
     // An app's own `/projects/<uuid>` is a route.
-    let is_id = text.has(start, "org-|org_|proj_") && start > name_end
+    let is_id = text.has_any(start, "org-|org_|proj_") && start > name_end
         || text.skip(start, &DIGIT) == end && (10..=13).contains(&id.len())
         || text.has(end, "/locations/")
-        || text.has(end, "/secrets/|/topics/|/databases/") && text.has(at, "projects/")
+        || text.has_any(end, "/secrets/|/topics/|/databases/") && text.has(at, "projects/")
         || !text.has(at, "project") && looks_random(id, 24);
     is_id.then(|| Rule::AccountId.hides(start, end))?
 }

@@ -1,8 +1,8 @@
 //! Credentials that their context gives away: assignments, headers, flags, elements and sentences.
 
-use super::keys::{Secrecy, is_harmless_qualifier, secrecy};
+use super::keys::{Secrecy, is_harmless_ending, is_harmless_qualifier, secrecy};
 use super::network::connection_host;
-use super::values::{Value, is_plain_word, is_stand_in, line_end, looks_random};
+use super::values::{Value, is_plain_word, is_stand_in, line_end, looks_random, value_end};
 use crate::sanitize::rule::{Redaction, Rule, placeholder_end};
 use crate::sanitize::scan::Scan;
 use crate::text::{ALNUM, BLANK, DIGIT, DOTTED_NAME, GRAPHIC, LETTER, LINE, NAME, QUOTE, SPACE, Set, Text};
@@ -28,23 +28,28 @@ enum Tie {
 /// `key=value`, `key: value` and `key => value`, with or without quotes.
 pub fn assignment(scan: &mut Scan, at: usize) -> Option<Redaction> {
     static CLOSING: Set = QUOTE.with("]");
+    static WORD_END: Set = ALNUM.with("]");
     let text = scan.text;
     let unpadded = text.skip_back(at, &BLANK, 32);
     let key_end = text.skip_back(unpadded, &CLOSING, 2);
+    if is_harmless_ending(scan.sanitizer, text, key_end) {
+        return None;
+    }
     let key_start = text.skip_back(key_end, &DOTTED_NAME, MAX_KEY);
-    if key_end - key_start < 2 && text.before(key_end).is_ascii() {
+    let is_placeholder = placeholder_end(text, key_start.wrapping_sub(1)).is_some();
+    if is_placeholder || key_end - key_start < 2 && text.before(key_end).is_ascii() {
         return None;
     }
     let secrecy =
         secrecy(scan.sanitizer, text, key_start, key_end).or_else(|| named_earlier(scan, key_start, key_end))?;
-    let value_at = text.after(at, "=>|:=|==").unwrap_or(at + 1);
+    let value_at = text.after_any(at, "=>|:=|==").unwrap_or(at + 1);
     let opens_line = text.is_line_start(text.skip_back(key_start, &BLANK, 32));
     let is_word = key_end == unpadded
         && text.skip(key_start, &LETTER) == key_end
         && is_plain_word(text.slice(key_start, key_end));
     let tie = match text.at(at) {
         b'=' if value_at == at + 1 => Tie::Assigned,
-        _ if is_word && !opens_line && LETTER.has(text.before(key_start.saturating_sub(1))) => Tie::Sentence,
+        _ if is_word && !opens_line && WORD_END.has(text.before(key_start.saturating_sub(1))) => Tie::Sentence,
         _ => Tie::Field,
     };
     if secrecy == Secrecy::Host {
@@ -54,13 +59,19 @@ pub fn assignment(scan: &mut Scan, at: usize) -> Option<Redaction> {
         return Some(block);
     }
     let found = hide_value(text, secrecy, tie, value_at)?;
+    // A plan or a diff shows the new value after the old.
+    if let Some(new) = text.after(found.end, "\" -> ").and_then(|at| Value::at(text, at)?.hide_if(text, true)) {
+        return Rule::Credential.hides(found.start, new.end);
+    }
     // A passphrase that has its line to itself needs no quotes.
-    let is_phrase = opens_line && secrecy == Secrecy::Password && text.at(found.end) == b' ';
-    let rest = text.until(found.end + 80);
-    static WORDS: Set = LETTER.with(" ");
-    let phrase_end = rest.skip(found.end, &WORDS);
-    let is_phrase = is_phrase && is_plain_word(text.slice(found.start, phrase_end)) && text.is_line_end(phrase_end);
-    if is_phrase { Rule::Credential.hides(found.start, line_end(text, found.end)) } else { Some(found) }
+    if opens_line && secrecy == Secrecy::Password && text.at(found.end) == b' ' {
+        static WORDS: Set = LETTER.with(" ");
+        let phrase_end = text.until(found.end + 80).skip(found.end, &WORDS);
+        if is_plain_word(text.slice(found.start, phrase_end)) && text.is_line_end(phrase_end) {
+            return Rule::Credential.hides(found.start, line_end(text, found.end));
+        }
+    }
+    Some(found)
 }
 
 /// `name: DB_PASSWORD, value: …` and `<add key="ApiKey" value="…">`
@@ -77,10 +88,10 @@ fn named_earlier(scan: &Scan, key_start: usize, key_end: usize) -> Option<Secrec
 
 /// `key: |`, then lines that are indented further than the key.
 fn yaml_block(text: Text, key_start: usize, value_at: usize) -> Option<Redaction> {
-    let indent = key_start - text.skip_back(key_start, &BLANK, 64);
     let mut end =
         Some(value_at + 2).filter(|_| text.at(value_at) == b' ' && matches!(text.at(value_at + 1), b'|' | b'>'))?;
     end += usize::from(text.at(end) == b'-');
+    let indent = key_start - text.skip_back(key_start, &BLANK, 64);
     let start = text.skip(text.next_line(end)?, &BLANK);
     while let Some(line) = text.next_line(end).filter(|&line| text.skip(line, &BLANK) - line > indent) {
         end = text.skip(line, &LINE);
@@ -98,16 +109,24 @@ fn hide_value(text: Text, secrecy: Secrecy, tie: Tie, at: usize) -> Option<Redac
         Secrecy::Cookie => return cookies(text, value),
         Secrecy::Host => false,
         Secrecy::Always => true,
-        _ if text.has(value.start, "bearer |basic ") => return authorization(text, value),
+        _ if text.has_any(value.start, "bearer |basic ") => return authorization(text, value),
         _ if is_stand_in(sample) => false,
         Secrecy::Password => {
-            !is_prose() && (sample.len() > 3 || !is_count()) && (tie != Tie::Sentence || sample.len() >= 6)
+            let is_clause = tie == Tie::Sentence
+                && is_plain_word(sample)
+                && sample.len() < 10
+                && value.quote == 0
+                && text.at(value.start + sample.len()) == b' ';
+            !is_prose()
+                && !is_clause
+                && (sample.len() > 3 || !is_count())
+                && (tie != Tie::Sentence || sample.len() >= 6)
         }
         Secrecy::Token if tie == Tie::Sentence => looks_random(sample, 8) || sample.len() >= 8 && is_digits(sample),
         Secrecy::Token => sample.len() >= 4 && !is_count() && !is_prose(),
         Secrecy::IfRandom => looks_random(sample, 16) && !is_file_name(sample),
     };
-    is_secret.then(|| Rule::Credential.hides(value.start, value.end(text)))?
+    value.hide_if(text, is_secret)
 }
 
 fn is_digits(value: &[u8]) -> bool {
@@ -133,19 +152,18 @@ fn authorization(text: Text, value: Value) -> Option<Redaction> {
         let credential = Value::at(text, scheme_end)?;
         let sample = credential.sample(text);
         let is_word = is_stand_in(sample) || credential.is_prose(text) || sample.len() < 7 && is_plain_word(sample);
-        return (!is_word).then(|| Rule::Credential.hides(credential.start, credential.end(text)))?;
+        return credential.hide_if(text, !is_word);
     }
     let last = if text.at(scheme_end) == b' ' && !looks_random(value.sample(text), 8) {
         Value::at(text, scheme_end)?
     } else {
         value
     };
-    looks_random(last.sample(text), 8).then(|| Rule::Credential.hides(last.start, last.end(text)))?
+    last.hide_if(text, looks_random(last.sample(text), 8))
 }
 
 fn cookies(text: Text, value: Value) -> Option<Redaction> {
-    let whole =
-        || looks_random(value.sample(text), 16).then(|| Rule::Credential.hides(value.start, value.end(text)))?;
+    let whole = || value.hide_if(text, looks_random(value.sample(text), 16));
     parameter_list(text, value.start, b';').or_else(whole)
 }
 
@@ -161,9 +179,7 @@ fn parameter_list(text: Text, start: usize, separator: u8) -> Option<Redaction> 
             return Rule::Credential.hides(start, end);
         }
         end = match text.at(equals + 1) {
-            b'"' if ALNUM.has(text.at(equals + 2)) || text.at(equals + 2) == b'/' => {
-                (Value { start: equals + 2, quote: b'"' }.end(text) + 1).min(text.len())
-            }
+            b'"' if COOKIE.has(text.at(equals + 2)) => (value_end(text, equals + 2, b'"') + 1).min(text.len()),
             _ => placeholder_end(text, equals + 1)
                 .unwrap_or_else(|| text.skip(equals + 1, if separator == b';' { &COOKIE } else { &PARAMETER })),
         };
@@ -177,8 +193,8 @@ fn parameter_list(text: Text, start: usize, separator: u8) -> Option<Redaction> 
 /// `Bearer …` and `Basic …` anywhere.
 pub fn after_scheme(scan: &mut Scan, at: usize) -> Option<Redaction> {
     let text = scan.text;
-    let value = Value::at(text, text.after(at, "bearer |basic ")?)?;
-    looks_random(value.sample(text), 10).then(|| Rule::Credential.hides(value.start, value.end(text)))?
+    let value = Value::at(text, text.after_any(at, "bearer |basic ")?)?;
+    value.hide_if(text, looks_random(value.sample(text), 10))
 }
 
 /// `('x-api-key', '…')` and `['--password', '…']`
@@ -248,11 +264,10 @@ fn flag_value(scan: &Scan, start: usize, end: usize, value_at: usize) -> Option<
             static USER: Set = DOTTED_NAME.with("@\\");
             let login = Value::at(text, value_at)?;
             let colon = text.until(login.start + MAX_KEY).skip(login.start, &USER);
-            let password = Value { start: colon + 1, ..login };
+            let password = Value::new(text, colon + 1, login.quote);
             // `docker run -u 1000:1000` names a group.
             let is_password = !is_digits(text.slice(login.start, colon)) || colon == login.start;
-            return (text.at(colon) == b':' && is_password)
-                .then(|| Rule::Credential.hides(password.start, password.end(text)))?;
+            return password.hide_if(text, text.at(colon) == b':' && is_password);
         }
         b"-p" => words!("sshpass login mongo mongosh mongodump mongorestore cqlsh"),
         b"-P" => words!("sqlcmd bcp mosquitto_pub mosquitto_sub zip unzip"),
@@ -282,10 +297,13 @@ pub fn in_prose(scan: &mut Scan, at: usize) -> Option<Redaction> {
     static GAP: Set = BLANK.with(":=()[,");
     let text = scan.text;
     let name_end = text.skip(at, &ALNUM);
+    if !matches!(text.at(name_end), b' ' | b'\'' | b'"') {
+        return None;
+    }
     let name = text.word(at, name_end);
     let is_password = PASSWORDS.has(name);
     // Redis clients print `{ name: 'auth', args: [ '…' ] }`.
-    let mut next = text.after(name_end, "', args|\",\"args\"").unwrap_or(name_end);
+    let mut next = text.after_any(name_end, "', args|\",\"args\"").unwrap_or(name_end);
     let is_command = next > name_end;
     if !words!(NAMES).has(name) || text.at(next) != b' ' && !is_command || is_harmless_qualifier(text.word_before(at)) {
         return None;
@@ -302,8 +320,10 @@ pub fn in_prose(scan: &mut Scan, at: usize) -> Option<Redaction> {
         }
         let value = Value::at(text, next)?;
         let sample = value.sample(text);
-        if is_command {
-            return Rule::Credential.hides(next, text.trim_end(next, text.find(next, next + 256, "]")?, &BLANK));
+        if is_command && value.quote != 0 {
+            // With a user name, the password is the second argument.
+            let second = text.after(value.start + sample.len() + 1, ",").and_then(|at| Value::at(text, at));
+            return second.filter(|it| it.quote != 0).unwrap_or(value).hide_if(text, true);
         }
         let is_secret = match value.quote {
             _ if is_stand_in(sample) || sample.contains(&b'=') && !sample.ends_with(b"=") => false,
@@ -311,7 +331,7 @@ pub fn in_prose(scan: &mut Scan, at: usize) -> Option<Redaction> {
             _ if is_password => !value.is_prose(text),
             _ => looks_random(sample, 16) && !is_file_name(sample),
         };
-        return is_secret.then(|| Rule::Credential.hides(value.start, value.end(text)))?;
+        return value.hide_if(text, is_secret);
     }
     None
 }

@@ -2,7 +2,7 @@
 
 use crate::sanitize::Sanitizer;
 use crate::text::{DIGIT, LETTER, Set, Text};
-use crate::words::{Word, Words, words};
+use crate::words::{Word, WordMap, Words, next_word, word_map, words};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Secrecy {
@@ -21,27 +21,49 @@ pub enum Secrecy {
     Host,
 }
 
-/// By the last word of the name.
-const LAST_WORDS: &[(Secrecy, Words)] = &[
-    (Secrecy::Password, words!("password passwords passwd pwd pass pw passphrase passcode secret secrets")),
-    (
-        Secrecy::Password,
-        words!("requirepass storepass keypass sshpass passwort kennwort senha pin otp cvv cvc mnemonic"),
-    ),
-    (
-        Secrecy::Token,
-        words!("token apikey apikeys credential credentials jwt bearer pat dsn sessionid jsessionid phpsessid"),
-    ),
-    (
-        Secrecy::IfRandom,
-        words!(
-            "key keys auth sig signature session sid code salt csrf xsrf hmac assertion verifier ticket appid appkey"
-        ),
-    ),
-    (Secrecy::Authorization, words!("authorization authentication")),
-    (Secrecy::Cookie, words!("cookie cookies")),
-    (Secrecy::Host, words!("host hostname server source")),
-];
+macro_rules! last_words {
+    ($($secrecy:ident $words:literal,)*) => {
+        const LAST_WORDS: WordMap<Secrecy> = word_map! { $(Secrecy::$secrecy => $words,)* };
+        const ALL_LAST_WORDS: &[&str] = &[$($words,)* TRAILERS];
+    };
+}
+
+// By the last word of the name.
+last_words! {
+    Password "password passwords passwd pwd pass passphrase passcode secret secrets requirepass storepass keypass
+        sshpass passwort kennwort senha pin otp cvv cvc mnemonic",
+    Token "token apikey apikeys credential credentials jwt bearer pat dsn sessionid jsessionid phpsessid",
+    IfRandom "key keys auth sig signature session sid code salt csrf xsrf hmac assertion verifier ticket appid appkey",
+    Authorization "authorization authentication",
+    Cookie "cookie cookies",
+    Host "host hostname server source",
+}
+
+#[inline(always)]
+const fn ending_slot(third_last: u8, second_last: u8, last: u8) -> usize {
+    (third_last & 31) as usize * 29 + (second_last & 31) as usize * 53 + (last & 31) as usize
+}
+
+/// Whether a name that ends in three letters could matter. Most colons follow a word that does not.
+static IS_KNOWN_ENDING: [bool; 2574] = {
+    let mut table = [false; 2574];
+    let mut row = 0;
+    while row < ALL_LAST_WORDS.len() {
+        let mut rest = ALL_LAST_WORDS[row].as_bytes();
+        while let (&[.., third_last, second_last, last], after) = next_word(rest) {
+            table[ending_slot(third_last, second_last, last)] = true;
+            rest = after;
+        }
+        row += 1;
+    }
+    table
+};
+
+#[inline(always)]
+pub fn is_harmless_ending(sanitizer: &Sanitizer, text: Text, end: usize) -> bool {
+    matches!(*text.slice(end.wrapping_sub(3), end), [a, b, c] if LETTER.has(a) && LETTER.has(b) && LETTER.has(c)
+        && !IS_KNOWN_ENDING[ending_slot(a, b, c)] && sanitizer.keys.is_empty())
+}
 
 /// `<word>_key` is certainly a credential.
 const SECRET_KEYS: Words = words!(
@@ -56,8 +78,7 @@ const HARMLESS: Words = words!(
 );
 
 /// These follow the word that matters, as in `password_confirmation`.
-const TRAILERS: Words =
-    words!("confirmation confirm hash digest value base data raw plain prod production live dev test");
+const TRAILERS: &str = "confirmation confirm hash digest value base data raw plain prod production live dev test";
 
 /// Names that are written without a break, such as `PGPASSWORD` and `accesskey`, by their last letters.
 const ENDINGS: [(usize, Secrecy, Words); 3] = [
@@ -102,12 +123,12 @@ pub fn secrecy(sanitizer: &Sanitizer, text: Text, start: usize, end: usize) -> O
     let mut end = text.trim_end(start, end, &JOINT);
     let mut last = last_word(text, start, end);
     let mut word = text.word(last, end);
-    if last > start && TRAILERS.has(word) {
+    if last > start && words!(TRAILERS).has(word) {
         end = text.trim_end(start, last, &JOINT);
         last = last_word(text, start, end);
         word = text.word(last, end);
     }
-    let by_word = LAST_WORDS.iter().find(|(_, words)| words.has(word)).map(|(secrecy, _)| *secrecy);
+    let by_word = LAST_WORDS.get(word);
     let by_ending = || ENDINGS.iter().find(|(length, _, words)| words.has(text.word(end - length, end)));
     let secrecy = by_word.or_else(|| (end - last > 6).then(by_ending)?.map(|(_, secrecy, _)| *secrecy))?;
 

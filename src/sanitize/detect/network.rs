@@ -116,7 +116,7 @@ pub fn connection_host(scan: &Scan, key_end: usize, value_at: usize) -> Option<R
     let end = text.until(value.start + 256).skip(value.start, &SERVER);
     let is_server = !text.has_before(key_end, "source") || text.has_before(key_end, "data source");
     let in_string = text.at(end) == b';' && LETTER.has(text.at(end + 1))
-        || text.has(end, " port=| dbname=| user=| database=|)(port");
-    let is_local = text.has(value.start, "localhost|127.");
+        || text.has_any(end, " port=| dbname=| user=| database=|)(port");
+    let is_local = text.has_any(value.start, "localhost|127.");
     (is_server && in_string && !is_local).then(|| Rule::InternalHost.hides(value.start, end))?
 }

@@ -87,7 +87,7 @@ fn is_file(text: Text, found: Redaction) -> bool {
     let after = text.slice(found.end, text.until(found.end + 40).skip(found.end, &LINE));
     let mut words = around.split(|byte| !LETTER.has(*byte)).chain(after.split(|byte| !LETTER.has(*byte)));
     has_extension(text, text.until(found.end).skip(found.start, &PATH))
-        || text.has(found.end, ": permission denied|: read-only")
+        || text.has_any(found.end, ": permission denied|: read-only")
         || words.any(|word| FILE_WORDS.contains(word))
 }
 
@@ -101,12 +101,12 @@ pub fn at_colon(scan: &mut Scan, colon: usize) -> Option<Redaction> {
     let text = scan.text;
     match text.at(colon + 1) {
         b'/' if text.has_before(colon, "file") => {
-            path(scan, colon - 4, text.after(colon, ":///|://|:/")? - 1).filter(|it| it.end > colon + 3)
+            path(scan, colon - 4, text.after_any(colon, ":///|://|:/")? - 1).filter(|it| it.end > colon + 3)
         }
         b'\\' | b'/' => {
             let drive =
                 colon.checked_sub(1).filter(|&drive| LETTER.has(text.at(drive)) && !ALNUM.has(text.before(drive)))?;
-            let is_folder = !text.has(colon, "://") && !text.has(colon, ":\\\"|:\\n ");
+            let is_folder = !text.has(colon, "://") && !text.has_any(colon, ":\\\"|:\\n ");
             let start = if text.has_before(drive, "?\\") { text.skip_back(drive, &EXTENDED, 8) } else { drive };
             is_folder.then(|| path(scan, start, colon + 1).filter(|it| it.end > colon + 2))?
         }
@@ -172,7 +172,7 @@ fn piece_end(text: Text, from: usize, is_windows: bool) -> usize {
         let next = text.at(at + 1);
         at += match text.at(at) {
             b'/' => 1,
-            b'\\' if is_windows && !QUOTE.has(next) && !(text.has(at, "\\n|\\r") && has_extension(text, at)) => 1,
+            b'\\' if is_windows && !QUOTE.has(next) && !(text.has_any(at, "\\n|\\r") && has_extension(text, at)) => 1,
             b'\\' if next == b' ' => 2,
             // The drive in `file:///C:/…`
             b':' if matches!(next, b'/' | b'\\') && text.before(at.wrapping_sub(1)) == b'/' => 1,
@@ -235,7 +235,7 @@ fn after_space(text: Text, space: usize, is_windows: bool, quote: Option<u8>) ->
             break;
         }
         let word_end = text.trim_end(start, end, &TRAILING);
-        if word.contains(&separator) && !text.has(start, "i/o|and/or")
+        if word.contains(&separator) && !text.has_any(start, "i/o|and/or")
             || has_extension(text, word_end)
             || quote == Some(text.at(end))
         {

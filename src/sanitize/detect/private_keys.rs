@@ -29,16 +29,21 @@ fn armour(text: Text, at: usize, edge: &str) -> Option<usize> {
 
 /// `None` if there is no key material: errors often quote the first line to say what they expected.
 fn body_end(text: Text, body: usize) -> Option<usize> {
-    let next_armour = text.find(body, text.len(), "-----").unwrap_or(text.len());
+    static UNDASHED: Set = Set::of("").with_range(0, 0xff).without("-");
+    let mut next_armour = text.skip(body, &UNDASHED);
+    while next_armour < text.len() && !text.has(next_armour, "-----") {
+        next_armour = text.skip(next_armour + 1, &UNDASHED);
+    }
     if let Some(end) = armour(text, next_armour, "-----end ") {
-        let mut runs = text.slice(body, next_armour).split(|&byte| !BASE64.has(byte));
-        return runs.any(|run| run.len() >= KEY_LINE).then_some(end);
+        return (body..next_armour)
+            .any(|at| text.until(at + KEY_LINE).skip(at, &BASE64) == at + KEY_LINE)
+            .then_some(end);
     }
     let mut end = None;
     loop {
         let from = end.unwrap_or(body);
         let start = text.skip(from, &SPACE);
-        if text.has(start, "proc-type:|dek-info:|version:|comment:") {
+        if text.has_any(start, "proc-type:|dek-info:|version:|comment:") {
             end = Some(text.skip(start, &crate::text::LINE));
             continue;
         }

@@ -1,21 +1,21 @@
 //! SQL statements, their parameters, and the row values that databases quote in errors.
 
-use super::values::{Value, line_end};
+use super::values::{line_end, value_end};
 use crate::sanitize::rule::{Redaction, Rule, placeholder_end};
 use crate::sanitize::scan::Scan;
 use crate::text::{ALNUM, BLANK, DIGIT, GRAPHIC, LETTER, LINE, NAME, QUOTE, SPACE, Set, Text};
-use crate::words::{Words, words};
+use crate::words::{WordMap, Words, word_map, words};
 
-/// A statement's first word, and the words of which one must follow it.
-const STATEMENTS: &[(Words, Words)] = &[
-    (words!("select"), words!("from where")),
-    (words!("insert replace merge"), words!("values select using set")),
-    (words!("update"), words!("set")),
-    (words!("delete"), words!("from")),
-    (words!("with"), words!("select")),
-    (words!("create alter drop"), words!("with add on as identified password cascade rename column null key if")),
-    (words!("grant"), words!("to")),
-];
+/// The words of which one must follow, by a statement's first word.
+const STATEMENTS: WordMap<Words> = word_map! {
+    words!("from where") => "select",
+    words!("values select using set") => "insert replace merge",
+    words!("set") => "update",
+    words!("from") => "delete",
+    words!("select") => "with",
+    words!("with add on as identified password cascade rename column null key if") => "create alter drop",
+    words!("to") => "grant",
+};
 
 /// A line that begins with one of these continues a statement.
 const CLAUSES: Words = words!(
@@ -28,14 +28,13 @@ const LABELS: Words = words!("sql query statement executing");
 pub fn statement(scan: &mut Scan, at: usize) -> Option<Redaction> {
     let text = scan.text;
     let verb_end = text.skip(at, &NAME);
-    let verb = text.word(at, verb_end);
-    let (_, companions) =
-        STATEMENTS.iter().find(|(verbs, _)| verbs.has(verb)).filter(|_| SPACE.has(text.at(verb_end)))?;
     let is_shouted = text.before(verb_end).is_ascii_uppercase();
     let before = text.skip_back(at, &BLANK, 4);
-    if !is_shouted && LETTER.has(text.before(before)) && !text.is_line_start(at) {
+    // In lower case and in the middle of a sentence, these are English words unless a statement's marks follow.
+    if !is_shouted && LETTER.has(text.before(before)) && !text.has_any(verb_end, " * | into | from | \"| `") {
         return None;
     }
+    let companions = STATEMENTS.get(text.word(at, verb_end)).filter(|_| SPACE.has(text.at(verb_end)))?;
     // PostgreSQL's `LINE 1: `
     let is_numbered = text.before(before) == b':' && text.has_before(text.skip_back(before - 1, &DIGIT, 6), "line ");
     let is_labelled =
@@ -55,8 +54,9 @@ fn has_syntax(text: Text, start: usize, verb_end: usize, end: usize) -> bool {
     let second = text.word(verb_end, text.skip(verb_end + 1, &LETTER));
     let is_sentence = text.at(start).is_ascii_uppercase() || words!("a an the your one failed").has(second);
     !is_sentence
-        && (verb_end..end)
-            .any(|at| text.at(at) == b' ' && text.has(at + 1, "= |* from|values (|values(|$1|from \"|from `|where "))
+        && (verb_end..end).any(|at| {
+            text.at(at) == b' ' && text.has_any(at + 1, "= |* from|values (|values(|$1|from \"|from `|where ")
+        })
 }
 
 fn statement_end(text: Text, start: usize) -> usize {
@@ -65,7 +65,7 @@ fn statement_end(text: Text, start: usize) -> usize {
     loop {
         match text.at(at) {
             0 => break,
-            b'\\' if text.has(at, "\\n|\\r") => break,
+            b'\\' if text.has_any(at, "\\n|\\r") => break,
             b'\\' => at += 1,
             b'\r' | b'\n' if depth == 0 && !continues(text, at) => break,
             byte if QUOTE.has(byte) => {
@@ -74,13 +74,15 @@ fn statement_end(text: Text, start: usize) -> usize {
                 if closes && (byte == opener || byte == b'"') {
                     break;
                 }
-                at = Value { start: at + 1, quote: byte }.end(text);
+                at = value_end(text, at + 1, byte);
             }
             b'(' | b'[' => depth += 1,
             b')' | b']' if depth == 0 => break,
             b')' | b']' => depth -= 1,
             // What comes next is the database's answer.
-            b' ' | b':' | b';' if depth == 0 && text.has(at, " - |: |; | failed| -- ") && text.before(at) != b':' => {
+            b' ' | b':' | b';'
+                if depth == 0 && text.has_any(at, " - |: |; | failed| -- ") && text.before(at) != b':' =>
+            {
                 break;
             }
             _ => {}
@@ -95,7 +97,7 @@ fn continues(text: Text, line_break: usize) -> bool {
     let first = text.skip(line, &BLANK);
     let first_end = text.skip(first, &LETTER);
     let is_indented =
-        first > line && !text.has(first, "at |^|file \"") && text.at(first_end) != b':' && !text.is_line_end(first);
+        first > line && !text.has_any(first, "at |^|file \"") && text.at(first_end) != b':' && !text.is_line_end(first);
     is_indented || CLAUSES.has(text.word(first, first_end)) && SPACE.has(text.at(first_end))
 }
 
@@ -106,18 +108,20 @@ pub fn values(scan: &mut Scan, at: usize) -> Option<Redaction> {
     let (start, end) = if let Some(columns) = text.after(at, "key (") {
         let start = text.after(text.until(columns + 128).skip(columns, &COLUMNS), "=(")?;
         (start, closing(text, start, b')'))
-    } else if let Some(start) = text.after(at, "failing row contains (|duplicate key value is (") {
+    } else if let Some(start) = text.after_any(at, "failing row contains (|duplicate key value is (") {
         (start, closing(text, start, b')'))
     } else if let Some(start) = text.after(at, "duplicate entry '") {
-        (start, Value { start, quote: b'\'' }.end(text))
+        (start, value_end(text, start, b'\''))
     } else if let Some(start) = text.after(at, "near '").filter(|_| text.has_before(at, "syntax to use ")) {
         (start, text.find(start, start + 128, "' at line")?)
     } else {
-        let start = text.after(at, "parameters: |params: |bindings: |args: |parameters\":|params\":|params [")?;
+        let start =
+            text.after_any(at, "parameters: |parameters=|params: |bindings: |args: |parameters\":|params\":|params [")?;
         let follows_statement = scan.found.iter().rev().take(4).any(|found| found.rule == Rule::Sql);
         match text.at(start) {
             _ if placeholder_end(text, start).is_some() => return None,
             _ if text.before(at) == b'[' && text.has(at, "parameters: ") => (start, closing(text, start, b']')),
+            b'[' if text.before(at) == b'[' => (start + 1, closing(text, start + 1, b']')),
             _ if !follows_statement => return None,
             _ if text.before(start) == b'[' => (start, closing(text, start, b']')),
             b'[' => (start, (closing(text, start + 1, b']') + 1).min(text.len())),

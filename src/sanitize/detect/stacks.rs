@@ -42,9 +42,17 @@ fn remove(text: Text, start: usize, end: usize) -> Option<Redaction> {
 
 /// The start of the source file whose name ends at `colon`.
 pub fn location_start(text: Text, colon: usize) -> Option<usize> {
+    static FILE_NAME: Set = FILE.without(":");
     let extension = text.skip_back(colon, &LETTER, 6);
     let is_source = text.before(extension) == b'.' && SOURCE_EXTENSIONS.has(text.word(extension, colon));
-    let start = is_source.then(|| text.skip_back(colon, &FILE, MAX_FRAME))?;
+    let mut start = is_source.then(|| text.skip_back(colon, &FILE_NAME, MAX_FRAME))?;
+    // A colon is part of the file's name only after a drive or a scheme, or before a port.
+    while text.before(start) == b':'
+        && (DIGIT.has(text.at(start)) || matches!(text.at(start), b'/' | b'\\'))
+        && colon - start < MAX_FRAME
+    {
+        start = text.skip_back(start - 1, &FILE_NAME, MAX_FRAME);
+    }
     // In `https://docs.rs:443` the ending is a country's.
     let host = text.skip_back(colon, &crate::text::DOTTED_NAME, 128);
     (!text.has_before(host, "://")).then_some(start + usize::from(matches!(text.at(start), b'[' | b'<' | b'{')))
@@ -57,7 +65,8 @@ pub fn position_end(text: Text, at: usize) -> usize {
         let end = text.skip(at + 1, &PAIR);
         return if end > at + 1 && text.at(end) == b')' { end + 1 } else { at };
     }
-    let Some(line_end) = text.after(at, ":line |:| on line | line |, line ").and_then(|line| text.after_digits(line))
+    let Some(line_end) =
+        text.after_any(at, ":line |:| on line | line |, line ").and_then(|line| text.after_digits(line))
     else {
         return at;
     };
@@ -74,7 +83,7 @@ pub fn at_frame(scan: &mut Scan, at: usize) -> Option<Redaction> {
         let is_call = text.has_before(at, " called ");
         return remove(text, if is_call { text.skip(text.skip_back(at, &LINE, MAX_FRAME), &BLANK) } else { at }, end);
     }
-    let name = window.after(name, "async |new ").unwrap_or(name);
+    let name = window.after_any(name, "async |new ").unwrap_or(name);
     let name_end = window.skip(name, &SYMBOL);
     let end = call_end(window, name, name_end, is_indented).or_else(|| bare_location_end(window, name, is_indented))?;
     remove(text, at, end)
@@ -94,7 +103,7 @@ fn perl_end(text: Text, file: usize) -> Option<usize> {
 /// `name (file:1:2)`, `a.b.C.name(C.java:1) ~[app.jar]` and `A.B.Name(Int32 id) in file:line 1`
 fn call_end(text: Text, name: usize, name_end: usize, is_indented: bool) -> Option<usize> {
     let alias_end = text.after(name_end, " [as ").map_or(name_end, |alias| text.skip(alias, &SYMBOL));
-    let inner = text.after(alias_end, " (|(").filter(|_| name_end > name)?;
+    let inner = text.after_any(alias_end, " (|(").filter(|_| name_end > name)?;
     let mut depth = 1;
     let close = (inner..text.len()).take_while(|&at| !text.is_line_end(at)).find(|&at| {
         depth += i32::from(text.at(at) == b'(') - i32::from(text.at(at) == b')');
@@ -105,11 +114,11 @@ fn call_end(text: Text, name: usize, name_end: usize, is_indented: bool) -> Opti
     let has_position =
         digits < close && text.before(digits) == b':' && text.any(inner, close, &LETTER) && !DIGIT.has(text.at(name));
     let is_qualified = inner == name_end + 1 && text.slice(name, name_end).contains(&b'.');
-    let is_built_in = text.has(inner, "<anonymous>|native|unknown source|index ");
+    let is_built_in = text.has_any(inner, "<anonymous>|native|unknown source|index ");
     if !(has_position || is_built_in || is_qualified || is_indented && text.is_line_end(close + 1)) {
         return None;
     }
-    let jar = text.after(close + 1, " ~[| [").and_then(|jar| text.find(jar, jar + 128, "]")).map(|end| end + 1);
+    let jar = text.after_any(close + 1, " ~[| [").and_then(|jar| text.find(jar, jar + 128, "]")).map(|end| end + 1);
     let source = || text.after(close + 1, " in ").and_then(|file| text.find(file, text.skip(file, &LINE), ":line "));
     Some(jar.or_else(|| source().map(|line| position_end(text, line))).unwrap_or(close + 1))
 }
@@ -131,7 +140,7 @@ fn bare_location_end(text: Text, start: usize, is_indented: bool) -> Option<usiz
 pub fn python_frame(scan: &mut Scan, at: usize) -> Option<Redaction> {
     static FUNCTION: Set = NAME.with("<>.").with_range(0x80, 0xff);
     let text = scan.text;
-    let file = text.after(at, "file \"|file '")?;
+    let file = text.after_any(at, "file \"|file '")?;
     let quote = (file..file + MAX_FRAME).find(|&end| text.at(end) == text.before(file))?;
     let mut end = text.after_digits(text.after(quote + 1, ", line ")?)?;
     if let Some(function) = text.after(end, ", in ").or_else(|| text.after(end, " in ").filter(|_| text.at(at) == b'F'))
@@ -184,7 +193,7 @@ pub fn heading(scan: &mut Scan, at: usize) -> Option<Redaction> {
     {
         return remove(text, at, text.find(state, state + 64, "]:")? + 2);
     }
-    let mut end = text.after(at, "stack backtrace:|stack trace:").filter(|&end| text.is_line_end(end))?;
+    let mut end = text.after_any(at, "stack backtrace:|stack trace:").filter(|&end| text.is_line_end(end))?;
     while let Some(symbol) = text
         .next_line(end)
         .and_then(|line| numbered_line(text, line).or_else(|| text.after(text.skip(line, &BLANK), "at ")))
@@ -256,8 +265,8 @@ pub fn php_frame(scan: &mut Scan, at: usize) -> Option<Redaction> {
         return remove(text, at, end);
     }
     let line_end = text.until(place + 2 * MAX_FRAME).skip(place, &LINE);
-    let end = (place..line_end).find(|&end| text.has(end, " #|\\n#")).unwrap_or(line_end);
-    let is_frame = text.has(place, "[internal function]| 0x|0x0") || text.find(place, end, ".php(").is_some();
+    let end = (place..line_end).find(|&end| text.has_any(end, " #|\\n#")).unwrap_or(line_end);
+    let is_frame = text.has_any(place, "[internal function]| 0x|0x0") || text.find(place, end, ".php(").is_some();
     is_frame.then(|| remove(text, at, end))?
 }
 
@@ -269,12 +278,12 @@ pub fn location(scan: &mut Scan, colon: usize) -> Option<Redaction> {
 pub fn frame_at_location(text: Text, colon: usize) -> Option<Redaction> {
     let end = position_end(text, colon);
     let file = location_start(text, colon);
-    if let Some(method) = text.after(end, ":in `|:in '") {
+    if let Some(method) = text.after_any(end, ":in `|:in '") {
         let method_end = text.find(method, method + 128, "'")? + 1;
         let file = file.unwrap_or_else(|| text.skip_back(colon, &FILE, MAX_FRAME));
         let line_start = text.skip(text.skip_back(file, &LINE, MAX_FRAME), &BLANK);
         let start = if text.has(line_start, "from ") { line_start } else { file };
-        return remove(text, start, text.after(method_end, ": |:").unwrap_or(method_end));
+        return remove(text, start, text.after_any(method_end, ": |:").unwrap_or(method_end));
     }
     let file = file?;
     let line_start = bare_line_start(text, file)?;

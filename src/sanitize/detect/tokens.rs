@@ -3,7 +3,7 @@
 use super::values::{class_changes, looks_random};
 use crate::sanitize::rule::{Redaction, Rule};
 use crate::sanitize::scan::Scan;
-use crate::text::{ALNUM, DIGIT, DOTTED_NAME, NAME, Set, Text};
+use crate::text::{ALNUM, DIGIT, DOTTED_NAME, NAME, SPACE, Set, Text};
 use crate::words::{count, next_word};
 
 /// What follows a prefix.
@@ -69,6 +69,7 @@ shapes! {
     Base64 "gAAAAA MIIEv MIIEo MIIEp MIIJK MIIJQ MHcCAQEE MIGHAgEA MC4CAQAw b3BlbnNzaC1rZXk LS0tLS1CRUdJTi",
 }
 
+#[derive(Clone, Copy)]
 struct Shape {
     slot: u16,
     length: u8,
@@ -76,8 +77,9 @@ struct Shape {
     body: Body,
 }
 
-static SHAPES: [Shape; count(PREFIXES)] = {
-    let mut shapes = [const { Shape { slot: 0, length: 0, offset: 0, body: Body::Any } }; count(PREFIXES)];
+/// In the order of their slots, and within a slot in the order of the rows.
+static SHAPES: [Shape; count(&[PREFIXES])] = {
+    let mut shapes = [Shape { slot: 0, length: 0, offset: 0, body: Body::Any }; count(&[PREFIXES])];
     let (mut index, mut row, mut row_end) = (0, 0, 0);
     while row < ROWS.len() {
         let (body, prefixes) = ROWS[row];
@@ -85,7 +87,13 @@ static SHAPES: [Shape; count(PREFIXES)] = {
         row_end += prefixes.len();
         while let (prefix @ &[first, second, third, ..], after) = next_word(rest) {
             let offset = (row_end - after.len() - prefix.len()) as u16;
-            shapes[index] = Shape { slot: slot(first, second, third) as u16, length: prefix.len() as u8, offset, body };
+            let shape = Shape { slot: slot(first, second, third) as u16, length: prefix.len() as u8, offset, body };
+            let mut at = index;
+            while at > 0 && shapes[at - 1].slot > shape.slot {
+                shapes[at] = shapes[at - 1];
+                at -= 1;
+            }
+            shapes[at] = shape;
             (index, rest) = (index + 1, after);
         }
         (row, row_end) = (row + 1, row_end + 1);
@@ -126,10 +134,8 @@ pub fn at_prefix(scan: &mut Scan, at: usize) -> Option<Redaction> {
 fn token(text: Text, at: usize, is_glued: bool) -> Option<Redaction> {
     let slot = slot(text.at_inline(at), text.at_inline(at + 1), text.at_inline(at + 2));
     let mut index = usize::from(FIRST_SHAPE[slot]).wrapping_sub(1);
-    while index < SHAPES.len() {
-        if usize::from(SHAPES[index].slot) == slot
-            && let Some(found) = SHAPES[index].find(text, at, is_glued)
-        {
+    while index < SHAPES.len() && usize::from(SHAPES[index].slot) == slot {
+        if let Some(found) = SHAPES[index].find(text, at, is_glued) {
             return Some(found);
         }
         index += 1;
@@ -162,8 +168,16 @@ impl Shape {
             Body::Long => !is_glued && body.len() >= 28 && class_changes(body) >= 6,
         };
         static DOT: Set = Set::of(".");
-        fits.then(|| Rule::Token.hides(at, text.trim_end(start, text.skip(start, set), &DOT)))?
+        let end = fits.then(|| text.trim_end(start, text.skip(start, set), &DOT))?;
+        Rule::Token.hides(at, if self.body == Body::Capitals { paired_secret_end(text, end) } else { end })
     }
+}
+
+/// An AWS secret has no shape but its length, and often follows its key id.
+fn paired_secret_end(text: Text, id_end: usize) -> usize {
+    static GAP: Set = SPACE.with("\"',:/");
+    let start = text.until(id_end + 5).skip(id_end, &GAP);
+    if text.until(start + 41).skip(start, &BASE64) == start + 40 { start + 40 } else { id_end }
 }
 
 /// A token that begins inside a long word or just before it, and tokens that have no prefix.
@@ -204,7 +218,7 @@ pub fn at_colon(scan: &mut Scan, at: usize) -> Option<Redaction> {
         let (start, end) = (text.skip_back(at, &DIGIT, 12), text.skip(at + 1, &NAME));
         return (at - start >= 6 && end - at > MIN_BODY).then(|| Rule::Token.hides(start, end))?;
     }
-    let is_hash = matches!(text.before(at), b'2' | b't') && text.has(at.checked_sub(6)?, "pbkdf2:|scrypt:");
+    let is_hash = matches!(text.before(at), b'2' | b't') && text.has_any(at.checked_sub(6)?, "pbkdf2:|scrypt:");
     is_hash.then(|| hash(text, at - 6, at))?
 }
 
@@ -213,13 +227,13 @@ pub fn password_hash(scan: &mut Scan, at: usize) -> Option<Redaction> {
     const CRYPT: &str = "$2a$|$2b$|$2x$|$2y$|$argon2|$scrypt$|$pbkdf2|$apr1$|$1$|$5$|$6$|$7$|$y$|$p$";
     let text = scan.text;
     if text.at(at) == b'{' {
-        return text.has(at, "{ssha|{sha}").then(|| hash(text, at, at + 6))?;
+        return text.has_any(at, "{ssha|{sha}").then(|| hash(text, at, at + 6))?;
     }
     let start = text.skip_back(at, &NAME, 16);
-    if text.has(start, "pbkdf2_sha|scram-sha-|bcrypt_sha|argon2$") {
+    if text.has_any(start, "pbkdf2_sha|scram-sha-|bcrypt_sha|argon2$") {
         return hash(text, start, at);
     }
-    text.has(at, CRYPT).then(|| hash(text, at, at))?
+    text.has_any(at, CRYPT).then(|| hash(text, at, at))?
 }
 
 fn hash(text: Text, start: usize, body: usize) -> Option<Redaction> {

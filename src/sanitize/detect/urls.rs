@@ -1,6 +1,7 @@
 //! Database URLs, and other URLs that hold a login or are a secret themselves.
 
 use super::credentials::follows_command;
+use super::values::looks_random;
 use crate::sanitize::rule::{Redaction, Rule};
 use crate::sanitize::scan::Scan;
 use crate::text::{ALNUM, DIGIT, DOTTED_NAME, GRAPHIC, LINE, NAME, QUOTE, Set, Text};
@@ -13,9 +14,11 @@ const DATABASE_SCHEMES: Words = words!(
     neo4j bolt snowflake redshift trino presto influxdb prisma r2dbc odbc ecto"
 );
 
-/// Whoever has one of these URLs can post with it.
-const WEBHOOKS: &str = "hooks.slack.com/|discord.com/api/webhooks/|discordapp.com/api/webhooks/|hooks.zapier.com/|\
-    outlook.office.com/webhook|open.feishu.cn/open-apis/bot/|open.larksuite.com/open-apis/bot/|maker.ifttt.com/trigger/";
+/// Under these domains, a long random path is the credential: chat webhooks, and RPC endpoints with a key in them.
+const SECRET_PATH_DOMAINS: Words = words!(
+    "slack.com discord.com discordapp.com zapier.com office.com feishu.cn larksuite.com ifttt.com make.com infura.io
+    alchemy.com quiknode.pro hc-ping.com"
+);
 
 const MAX_LOGIN: usize = 512;
 
@@ -29,7 +32,7 @@ pub fn at_scheme(scan: &mut Scan, colon: usize) -> Option<Redaction> {
     let login_end = login_end(text, authority);
     let rule = if DATABASE_SCHEMES.has(text.word(start, text.skip(start, &ALNUM))) {
         Rule::DatabaseUrl
-    } else if login_end.is_some() && !text.has(authority, "git@") || is_webhook(text, authority) {
+    } else if login_end.is_some() && !text.has(authority, "git@") || has_secret_path(text, authority) {
         Rule::SecretUrl
     } else {
         return None;
@@ -39,10 +42,12 @@ pub fn at_scheme(scan: &mut Scan, colon: usize) -> Option<Redaction> {
     (end > authority).then(|| rule.hides(start, end))?
 }
 
-fn is_webhook(text: Text, host: usize) -> bool {
-    let host_end = text.until(host + 128).skip(host, &DOTTED_NAME);
-    matches!(text.at(host), b'h' | b'd' | b'o' | b'm') && text.has(host, WEBHOOKS)
-        || text.has_before(host_end, ".webhook.office.com")
+fn has_secret_path(text: Text, host: usize) -> bool {
+    let text = text.until(host + MAX_LOGIN);
+    let host_end = text.skip(host, &DOTTED_NAME);
+    let domain = text.trim_end(host, text.trim_end(host, host_end, &NAME).saturating_sub(1), &NAME);
+    SECRET_PATH_DOMAINS.has(text.word(domain, host_end))
+        && text.slice(host_end, text.skip(host_end, &URL)).split(|&byte| byte == b'/').any(|it| looks_random(it, 16))
 }
 
 /// The `@` that ends `user:password`. People paste passwords unescaped, so it may come after any mark.
@@ -78,7 +83,7 @@ fn url_end(text: Text, from: usize) -> usize {
 pub fn jdbc(scan: &mut Scan, at: usize) -> Option<Redaction> {
     let text = scan.text;
     let driver_end = text.skip(text.after(at, "jdbc:")?, &NAME);
-    let rest = text.after(driver_end, "://|:")?;
+    let rest = text.after_any(driver_end, "://|:")?;
     let end = url_end(text, login_end(text, rest).unwrap_or(rest));
     (end > rest).then(|| Rule::DatabaseUrl.hides(at, end))?
 }
@@ -90,7 +95,7 @@ pub fn bare_login(scan: &mut Scan, at: usize) -> Option<Redaction> {
     let host = text.after(at + 1, "//").unwrap_or(at + 1);
     let host_end = text.skip(host, &DOTTED_NAME);
     let has_port = text.at(host_end) == b':' && DIGIT.has(text.at(host_end + 1)) && !text.has(host, "sha");
-    let is_address = has_port || text.has(host, "tcp(|unix(");
+    let is_address = has_port || text.has_any(host, "tcp(|unix(");
     // Oracle's tools also take a bare alias.
     let is_address =
         is_address || host_end > host && follows_command(text, at, words!("sqlplus expdp impdp sqlldr rman"));

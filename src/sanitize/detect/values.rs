@@ -1,7 +1,7 @@
 //! Where a key's value begins and ends, and whether it could be a credential.
 
-use crate::sanitize::rule::placeholder_end;
-use crate::text::{ALNUM, BLANK, DOTTED_NAME, GRAPHIC, LETTER, LINE, QUOTE, Set, Text};
+use crate::sanitize::rule::{Redaction, Rule, placeholder_end};
+use crate::text::{ALNUM, BLANK, DIGIT, DOTTED_NAME, GRAPHIC, LETTER, LINE, QUOTE, SPACE, Set, Text};
 use crate::words::{Words, words};
 
 /// A value is judged by this many bytes, and read to its end only once it is to be hidden.
@@ -17,7 +17,7 @@ const LITERALS: Words = words!(
 const PROSE: Words = words!(
     "a an the this that is are was were be has have had must should can cannot can't could may does do not no too
     and or of to for in at with please expected required missing invalid incorrect wrong failed error unable unknown
-    field value input enter use check try access permission"
+    field value input context enter use check try access permission"
 );
 
 #[derive(Clone, Copy)]
@@ -25,12 +25,24 @@ pub struct Value {
     pub start: usize,
     /// NUL for a bare value.
     pub quote: u8,
+    /// Its end, or the end of as much of it as it takes to judge it.
+    sample_end: usize,
 }
 
 impl Value {
+    pub fn new(text: Text, start: usize, quote: u8) -> Self {
+        Self { start, quote, sample_end: value_end(text.until(start + JUDGED_BYTES), start, quote) }
+    }
+
     /// The value at `at`, inside wrappers such as `Some("…")`, `[ '…' ]` and `b'…'`.
     pub fn at(text: Text, at: usize) -> Option<Self> {
         let mut start = text.skip(at, &BLANK);
+        // PHP's var_dump: `=>`, a line break, `string(16) "…"`
+        if text.before(at) == b'>'
+            && let Some(length) = text.after(text.skip(at, &SPACE), "string(")
+        {
+            start = text.skip(length, &DIGIT) + 2;
+        }
         for _ in 0..3 {
             let name_end = text.until(start + 16).skip(start, &LETTER);
             start = match text.at(name_end) {
@@ -42,48 +54,38 @@ impl Value {
             };
         }
         let quote = text.at(start);
-        let value = match quote {
-            b'"' | b'\'' | b'`' => Self { start: start + 1, quote },
+        let (start, quote) = match quote {
+            b'"' | b'\'' | b'`' => (start + 1, quote),
             // ODBC braces a value; any other brace opens an object.
-            b'{' if text.before(start) == b'=' && ALNUM.has(text.at(start + 1)) => {
-                Self { start: start + 1, quote: b'}' }
-            }
+            b'{' if text.before(start) == b'=' && ALNUM.has(text.at(start + 1)) => (start + 1, b'}'),
             // An escaped value is read in the decoded text.
             b'{' | b'\\' | b'<' => return None,
-            _ => Self { start, quote: 0 },
+            _ => (start, 0),
         };
-        let is_taken = text.has(value.start, "-----")
-            || placeholder_end(text, value.start).is_some_and(|end| value.end(text.until(end + 2)) <= end);
-        (!is_taken).then_some(value)
+        let is_taken = text.has(start, "-----") || placeholder_end(text, start).is_some();
+        (!is_taken).then(|| Self::new(text, start, quote))
     }
 
-    pub fn end(self, text: Text) -> usize {
-        if self.quote == 0 {
-            return bare_end(text, self.start);
-        }
-        let mut at = self.start;
-        while !text.is_line_end(at) {
-            match text.at(at) {
-                b'\\' => at += 1,
-                // SQL and ODBC double a quote to escape it; a careless writer leaves it as it is.
-                byte if byte == self.quote && text.at(at + 1) == byte && ALNUM.has(text.at(at + 2)) => at += 1,
-                byte if byte == self.quote && (at == self.start || !ALNUM.has(text.at(at + 1))) => break,
-                _ => {}
-            }
-            at += 1;
-        }
-        at.min(text.len())
-    }
-
-    /// As much of the value as it takes to judge it.
     pub fn sample<'a>(self, text: Text<'a>) -> &'a [u8] {
-        text.slice(self.start, self.end(text.until(self.start + JUDGED_BYTES)))
+        text.slice(self.start, self.sample_end)
+    }
+
+    /// Hides the whole value, if it is secret.
+    pub fn hide_if(self, text: Text, is_secret: bool) -> Option<Redaction> {
+        if !is_secret {
+            return None;
+        }
+        // Marks near the sample's end are read by what follows them.
+        let is_whole =
+            self.sample_end < self.start + JUDGED_BYTES / 2 && text.at(self.sample_end + 1) != text.at(self.sample_end);
+        Rule::Credential
+            .hides(self.start, if is_whole { self.sample_end } else { value_end(text, self.start, self.quote) })
     }
 
     /// Whether a sentence begins here, as in `password: must be 8 characters`.
     pub fn is_prose(self, text: Text) -> bool {
         static WORD: Set = LETTER.with("'").with_range(0x80, 0xff);
-        let text = if self.quote == 0 { text } else { text.until(self.start + self.sample(text).len()) };
+        let text = if self.quote == 0 { text } else { text.until(self.sample_end) };
         let text = text.until(self.start + JUDGED_BYTES);
         let first_end = text.skip(self.start, &WORD);
         let first = text.slice(self.start, first_end);
@@ -93,17 +95,35 @@ impl Value {
         if !is_plain_word(first) || GRAPHIC.has(text.at(first_end)) && ALNUM.has(text.at(first_end + 1)) {
             return false;
         }
-        let is_english = |start: usize, end: usize| {
-            let has_suffix = ["ed", "ing", "ion", "ly", "able", "ent", "ch"].iter().any(|it| text.has_before(end, it));
-            PROSE.has(text.word(start, end)) || end - start > 5 && has_suffix
-        };
+        let has_suffix =
+            |length: usize| words!("ed ly ch ing ion ent ble").has(text.word(first_end - length, first_end));
+        let is_english = first.len() > 5 && (has_suffix(2) || has_suffix(3));
         let second_end = text.skip(first_end + 1, &WORD);
         let has_second = text.at(first_end) == b' ';
         let is_verb = || words!("is are was has have must should does do cannot not too failed expired required");
         PROSE.contains(first)
-            || (self.quote == 0 || has_second) && is_english(self.start, first_end)
+            || (self.quote == 0 || has_second) && is_english
             || has_second && is_verb().has(text.word(first_end, second_end))
     }
+}
+
+/// The end of the value that begins at `start`, before its closing `quote` if it has one.
+pub fn value_end(text: Text, start: usize, quote: u8) -> usize {
+    static UNQUOTED: Set = LINE.without("\"'`}\\");
+    if quote == 0 {
+        return bare_end(text, start);
+    }
+    let mut at = text.skip(start, &UNQUOTED);
+    while !text.is_line_end(at) {
+        let (byte, next) = (text.at(at), text.at(at + 1));
+        // SQL and ODBC double a quote to escape it; a careless writer leaves it as it is.
+        let is_escape = byte == b'\\' || byte == quote && next == quote && ALNUM.has(text.at(at + 2));
+        if !is_escape && byte == quote && (at == start || !ALNUM.has(next)) {
+            break;
+        }
+        at = text.skip(at + 1 + usize::from(is_escape), &UNQUOTED);
+    }
+    at.min(text.len())
 }
 
 fn bare_end(text: Text, start: usize) -> usize {
@@ -118,11 +138,11 @@ fn bare_end(text: Text, start: usize) -> usize {
             b'&' | b';' | b',' => {
                 let set = if text.at(at) == b';' { &SPACED_KEY } else { &DOTTED_NAME };
                 let next_key_end = text.until(at + 40).skip(at + 1, set);
-                BARE.has(next) && !matches!(text.at(next_key_end), b'=' | b':') && !text.has(at, "&amp;|&quot;|&#")
+                BARE.has(next) && !matches!(text.at(next_key_end), b'=' | b':') && !text.has_any(at, "&amp;|&quot;|&#")
             }
             b'\\' if QUOTE.has(next) => ALNUM.has(text.at(at + 2)),
-            b'\\' => !text.has(at, "\\n|\\r|\\t|\\u00|\\x1b"),
-            b'"' | b'\'' | b'`' | b'<' => at > start && ALNUM.has(next) && !text.has(at, "<br|<p>"),
+            b'\\' => !text.has_any(at, "\\n|\\r|\\t|\\u00|\\x1b"),
+            b'"' | b'\'' | b'`' | b'<' => at > start && ALNUM.has(next) && !text.has_any(at, "<br|<p>"),
             _ => false,
         };
         if !goes_on {
@@ -142,10 +162,10 @@ pub fn is_stand_in(value: &[u8]) -> bool {
     static VARIABLE: Set = Set::of("_").with_range(b'A', b'Z');
     static MASK: Set = Set::of("*xX.");
     let text = Text(value);
-    let name = text.after(0, "$|%").unwrap_or(0);
+    let name = text.after_any(0, "$|%").unwrap_or(0);
     !value.iter().any(|byte| ALNUM.has(*byte) || !byte.is_ascii())
         || text.skip(0, &MASK) == value.len()
-        || text.has(0, "${|{{|<|your")
+        || text.has_any(0, "${|{{|<|your")
         || text.skip(name, &VARIABLE) == value.len() && (name > 0 || value.contains(&b'_'))
         || value.len() < 12 && LITERALS.contains(value)
 }
