@@ -45,13 +45,29 @@ function buildWasm(name, features) {
     CARGO_ENCODED_RUSTFLAGS: remaps.join("\x1f"),
     CARGO_TARGET_DIR: join(root, "target/npm"),
   };
-  const options = ["--release", "--target=no-modules", "--no-pack", "--mode=no-install", `--out-dir=${folder}`];
+  const options = [
+    "--release",
+    "--target=no-modules",
+    "--no-pack",
+    "--out-name=softland",
+    "--mode=no-install",
+    `--out-dir=${folder}`,
+  ];
   run(
     "wasm-pack",
-    ["--log-level=error", "build", ...options, "--", "--quiet", "--no-default-features", "--features", features],
+    [
+      "--log-level=error",
+      "build",
+      "scripts/link",
+      ...options,
+      "--",
+      "--quiet",
+      "--features",
+      features.replace(/[^,]+/g, "softland/$&"),
+    ],
     { env },
   );
-  shrink(join(folder, "softland_bg.wasm"), join(folder, "small.wasm"), features.includes("slim"));
+  shrink(join(folder, "softland_bg.wasm"), join(folder, "small.wasm"));
 
   const types = read("wasm-pack", name, "softland.d.ts");
   write(
@@ -64,18 +80,20 @@ export const instantiate: (module: WebAssembly.Module, encoder: unknown, decoder
   );
 }
 
-function shrink(input, output, isSlim) {
-  // A slim module's panic handler prints nothing, but the formatters that it never calls stay in the function table.
-  // A formatter that were called after all would trap.
-  const text = `${output}.wat`;
-  run("wasm-dis", [input, "-o", text]);
-  const source = readFileSync(text, "utf8");
-  const trap = /\(func (\S+panicking::panic_fmt\S*)/.exec(source)?.[1];
-  if (isSlim && trap) writeFileSync(text, source.replace(/^ \(elem .*/m, (table) => table.replace(/\S+::fmt::(Display|Debug)>::fmt[^\s)]*/g, () => trap)));
-  const features = ["bulk-memory", "multivalue", "mutable-globals", "nontrapping-float-to-int", "reference-types", "sign-ext"];
-  const passes = ["--one-caller-inline-max-function-size=40", "-Oz", "--gufa-optimizing", "--flatten", "--rereloop", "-Oz", "-Oz", "--reorder-functions-by-name"];
-  const facts = ["--zero-filled-memory", "--low-memory-unused", ...features.map((feature) => `--enable-${feature}`)];
-  run("wasm-opt", [text, ...passes, ...facts, "--strip-debug", "--strip-producers", "--strip-target-features", "-o", output]);
+function shrink(input, output) {
+  const passes = [
+    "--one-caller-inline-max-function-size=40",
+    "-Oz",
+    "--gufa-optimizing",
+    "--flatten",
+    "--rereloop",
+    "-Oz",
+    "-Oz",
+    "--reorder-functions-by-name",
+  ];
+  const facts = ["--zero-filled-memory", "--low-memory-unused"];
+  const strips = ["--strip-debug", "--strip-producers", "--strip-target-features"];
+  run("wasm-opt", [input, ...passes, ...facts, ...strips, "-o", output]);
 }
 
 /** wasm-bindgen's script as a function, so that a trapped instance can be replaced, and without its `fetch` loader. */

@@ -8,6 +8,7 @@ export function random(seed) {
     return (state >>> 0) % count;
   };
   const pick = (items) => items[below(items.length)];
-  const slice = (text) => text.slice(below(2) * below(text.length + 1), text.length - below(2) * below(text.length + 1));
+  const slice = (text) =>
+    text.slice(below(2) * below(text.length + 1), text.length - below(2) * below(text.length + 1));
   return { below, pick, slice };
 }

@@ -59,10 +59,6 @@ pub fn assignment(scan: &mut Scan, at: usize) -> Option<Redaction> {
         return Some(block);
     }
     let found = hide_value(text, secrecy, tie, value_at)?;
-    // A plan or a diff shows the new value after the old.
-    if let Some(new) = text.after(found.end, "\" -> ").and_then(|at| Value::at(text, at)?.hide_if(text, true)) {
-        return Rule::Credential.hides(found.start, new.end);
-    }
     // A passphrase that has its line to itself needs no quotes.
     if opens_line && secrecy == Secrecy::Password && text.at(found.end) == b' ' {
         static WORDS: Set = LETTER.with(" ");

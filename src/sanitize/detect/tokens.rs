@@ -175,8 +175,8 @@ impl Shape {
 
 /// An AWS secret has no shape but its length, and often follows its key id.
 fn paired_secret_end(text: Text, id_end: usize) -> usize {
-    static GAP: Set = SPACE.with("\"',:/");
-    let start = text.until(id_end + 5).skip(id_end, &GAP);
+    static GAP: Set = SPACE.with("\"',:");
+    let start = text.until(id_end + 6).skip(id_end, &GAP);
     if text.until(start + 41).skip(start, &BASE64) == start + 40 { start + 40 } else { id_end }
 }
 
