@@ -77,7 +77,7 @@ export function createDispatcher(options?: DispatcherOptions): Dispatcher {
   function setState(next: RunState, progress?: Omit<StateChange, "previous">): void {
     const previous = state;
     state = next;
-    lastFailure = undefined;
+    if (next !== previous) lastFailure = undefined;
     if (next !== previous || progress) emit("state", next, { previous, ...progress });
   }
 
@@ -113,7 +113,8 @@ export function createDispatcher(options?: DispatcherOptions): Dispatcher {
 
   function route(via: Via, input: string, error?: unknown, context?: ErrorContext): Notice | null {
     const { state: next, routed } = decide(via, input, error, context);
-    const wait = next === "rate_limited" ? routed?.notice.retryAfterMs : undefined;
+    const wait =
+      next === "rate_limited" && (via === "frame" || via === "thrown") ? routed?.notice.retryAfterMs : undefined;
     const pauses = next === "paused" && state !== "paused";
     setState(next, wait === undefined ? undefined : { nextTryAt: Date.now() + wait });
     if (!routed) return null;
@@ -140,7 +141,8 @@ export function createDispatcher(options?: DispatcherOptions): Dispatcher {
 
   function fail(error: unknown, flattened = flattenError(error)): void {
     if (!lastFailure || lastFailure.error !== error) route("task", flattened, error);
-    lastFailure = { error };
+    // A listener may have started the next run already.
+    lastFailure = state === "running" ? undefined : { error };
   }
 
   function dispatch(frame: unknown): Notice | null {
