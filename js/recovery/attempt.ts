@@ -41,13 +41,7 @@ export function runAttempt<Result>(
 ): Result | PromiseLike<Result> {
   if (limitMs !== Infinity) return within(limitMs, signal, (limited) => runAttempt(task, attempt, lastNotice, limited));
   signal?.throwIfAborted();
-  const work = task(new LazyAttempt(attempt, lastNotice, signal));
-  if (!signal) return work;
-  const kept = Promise.resolve(work).then((result) => {
-    if (signal.aborted) discard(result);
-    return result;
-  });
-  return abortable(kept, signal);
+  return abortable(task(new LazyAttempt(attempt, lastNotice, signal)), signal, discard);
 }
 
 /** The limit ends with the work, but the caller's signal goes on, so that it can still abort a response's body. */

@@ -36,7 +36,8 @@ export function catchTool<This, Args extends unknown[], Result>(
     discard(cause);
     // Framed as a tool's result, a 401 is not about the user's session.
     const frame = `{"isError":true,"error":${failure.flattened || "true"}}`;
-    const { kind, details, title, retryable, retryAfterMs } = explainFlattened(frame, settings);
+    const { kind, details, title } = explainFlattened(frame, settings);
+    const { retryable, retryAfterMs } = failure.notice;
     options.dispatcher?.dispatch(frame);
     return { isError: true, kind, error: details ?? title, retryable, ...(retryAfterMs ? { retryAfterMs } : {}) };
   }

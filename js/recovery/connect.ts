@@ -1,14 +1,14 @@
 import { callApp, controlsOf } from "../dispatch/dispatcher.js";
 import type { Dispatcher } from "../dispatch/types.js";
-import { explainShapes, settingsOf, type Settings } from "../engine/settings.js";
+import { explainShapes, settingsOf } from "../engine/settings.js";
 import { explainFlattened, flattenError } from "../explain.js";
 import { safely } from "../flatten.js";
 import { COUNT, DURATION, FUNCTION, OBJECT, TEXT, TEXTS, checkOptions, checkValue, type Shapes } from "../options.js";
 import type { Notice } from "../types.js";
 import { backoffShapes, nextWaitMs, type BackoffOptions } from "./backoff.js";
-import { discard, failureOf, isFailedResponse } from "./failure.js";
-import { ABNORMAL_CLOSE, NORMAL_CLOSE, openLink } from "./link.js";
+import { NORMAL_CLOSE, openLink } from "./link.js";
 import type { Link, LinkOptions, Loss, SocketData, SocketUrl } from "./link.js";
+import { denialOf, onWake, outageNotice } from "./outage.js";
 import { withPolicies } from "./policies.js";
 import { DISPATCHER, POSITIVE } from "./shapes.js";
 import { after, type Cancel } from "./timers.js";
@@ -72,48 +72,12 @@ function checkSetUp(url: SocketUrl, options: ConnectOptions): void {
   checkValue("heartbeat.message", options.heartbeat.message, TEXT);
 }
 
-/** Calls `wake` when the device comes online or the user returns to the tab. */
-function onWake(wake: (isNewNetwork: boolean) => void): Cancel {
-  const online = (): void => wake(true);
-  const visible = (): unknown => document.hidden || wake(false);
-  globalThis.addEventListener?.("online", online);
-  globalThis.document?.addEventListener("visibilitychange", visible);
-  return () => {
-    globalThis.removeEventListener?.("online", online);
-    globalThis.document?.removeEventListener("visibilitychange", visible);
-  };
-}
-
-/** One notice for a whole outage, once it has outlasted the grace period. */
-function outageNotice({ dispatcher, graceMs = 3000 }: ConnectOptions): Record<"begin" | "show" | "end", () => void> {
-  let cancelGrace: Cancel | undefined;
-  let isShown = false;
-
-  function show(): void {
-    cancelGrace?.();
-    if (isShown) return;
-    isShown = true;
-    dispatcher?.showErrorToast({ code: ABNORMAL_CLOSE, reason: "" }, { source: "websocket" });
-  }
-
-  return {
-    begin: () => void (cancelGrace ??= after(graceMs, show)),
-    show,
-    end() {
-      const wasShown = isShown;
-      cancelGrace?.();
-      [cancelGrace, isShown] = [undefined, false];
-      if (wasShown) dispatcher?.resolve("network");
-    },
-  };
-}
-
 /** A WebSocket that reconnects, and that feeds a dispatcher. */
 export function connect(url: SocketUrl, options: ConnectOptions = {}): Connection {
   checkSetUp(url, options);
   const { dispatcher, onMessage, onStatus, checkSession, maxQueue = DEFAULT_MAX_QUEUE } = options;
   const settings = dispatcher ? controlsOf(dispatcher).settings() : settingsOf(undefined, explainShapes);
-  const outage = outageNotice(options);
+  const outage = outageNotice(dispatcher, options.graceMs);
   const queue: SocketData[] = [];
   let status: ConnectionStatus = "connecting";
   let link: Link | undefined;
@@ -123,7 +87,7 @@ export function connect(url: SocketUrl, options: ConnectOptions = {}): Connectio
   let cancelWait: Cancel | undefined;
   let stopWaking: Cancel | undefined;
 
-  /** The app's callback may close or reconnect, so this comes last wherever it is called. */
+  /** The app's callback may close or reconnect, so timers are set before this is called. */
   function setStatus(next: ConnectionStatus): void {
     if (next !== status) callApp(onStatus, (status = next));
   }
@@ -236,22 +200,4 @@ export function connect(url: SocketUrl, options: ConnectOptions = {}): Connectio
       return status;
     },
   };
-}
-
-/** The error to show if the app's check says that the user is turned away. A check that cannot tell gives none. */
-async function denialOf(checkSession: () => unknown, settings: Settings): Promise<unknown> {
-  let cause: unknown;
-  try {
-    cause = await checkSession();
-    if (cause === false) return { code: "session_expired" };
-    if (!isFailedResponse(cause)) return discard(cause);
-  } catch (error) {
-    cause = error;
-  }
-  const { notice, flattened } = await failureOf(cause, settings);
-  discard(cause);
-  return withPolicies(
-    (policies) => policies.isDenial(notice.kind) && JSON.parse(flattened),
-    () => undefined,
-  );
 }

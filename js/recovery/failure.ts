@@ -14,7 +14,13 @@ export interface Failure {
 
 /** Not `!ok`, which also holds for a redirect, a 304, an upgrade and an opaque response. */
 export function isFailedResponse(value: unknown): value is Response {
-  return typeof value === "object" && isResponse(value) && (value.status >= 400 || value.type === "error");
+  if (typeof value !== "object" || value === null) return false;
+  try {
+    const { ok, status, type } = value as Response;
+    return ok === false && (status >= 400 || type === "error") && isResponse(value);
+  } catch {
+    return false;
+  }
 }
 
 export async function failureOf(cause: unknown, settings: Settings): Promise<Failure> {

@@ -14,6 +14,17 @@ export interface FallbackOptions extends ExplainOptions {
 
 const checkFallbackOptions = /* @__PURE__ */ optionsChecker(() => ({ signal: SIGNAL, onFallback: FUNCTION }));
 
+/** It declares its own kind, since the causes may disagree: one that can pass makes the chain worth another try. */
+function allFailed(causes: unknown[], notices: Notice[]): Error {
+  const { kind, retryAfterMs } = notices.find((notice) => notice.retryable) ?? (notices.at(-1) as Notice);
+  const type = `softland:${kind}${retryAfterMs ? `:${retryAfterMs}` : ""}`;
+  return Object.assign(new AggregateError(causes, "softland: every alternative failed"), {
+    code: "all_failed",
+    type,
+    notices,
+  });
+}
+
 /**
  * The result of the first alternative that succeeds. If none does, it throws an `AggregateError` whose `errors` are
  * what each threw, or its failed `Response`. A cancel stops the chain, and is rethrown.
@@ -29,13 +40,14 @@ export async function withFallbacks<Result>(
   const settings = checkFallbackOptions(options);
   const { signal, onFallback } = options;
   const causes: unknown[] = [];
-  let notice: Notice | undefined;
+  const notices: Notice[] = [];
 
   try {
     for (const alternative of alternatives) {
-      if (notice) callApp(onFallback, notice, { attempt: causes.length });
+      const last = notices.at(-1);
+      if (last) callApp(onFallback, last, { attempt: causes.length });
       try {
-        const result = await runAttempt(alternative, causes.length + 1, notice, signal);
+        const result = await runAttempt(alternative, causes.length + 1, last, signal);
         if (!isFailedResponse(result)) {
           causes.forEach(discard);
           return result;
@@ -44,16 +56,13 @@ export async function withFallbacks<Result>(
       } catch (error) {
         causes.push(error);
       }
-      ({ notice } = await abortable(failureOf(causes.at(-1), settings), signal));
+      const { notice } = await abortable(failureOf(causes.at(-1), settings), signal);
       if (notice.kind === "cancelled") throw causes.pop();
+      notices.push(notice);
     }
   } catch (cancel) {
     causes.forEach(discard);
     throw cancel;
   }
-  // With the last notice, `explain` has what it could not read again from a response's body.
-  throw Object.assign(new AggregateError(causes, "softland: every alternative failed"), {
-    code: "all_failed",
-    ...notice,
-  });
+  throw allFailed(causes, notices);
 }

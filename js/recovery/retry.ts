@@ -2,7 +2,7 @@ import { callApp, controlsOf } from "../dispatch/dispatcher.js";
 import type { Dispatcher } from "../dispatch/types.js";
 import type { Settings } from "../engine/settings.js";
 import { textOf } from "../flatten.js";
-import { FUNCTION, checkValue, isRecord, type Shapes } from "../options.js";
+import { FUNCTION, isRecord, optionError, type Shapes } from "../options.js";
 import { isResponse } from "../response.js";
 import type { ExplainOptions, Kind, Notice } from "../types.js";
 import { runAttempt, type Task } from "./attempt.js";
@@ -144,7 +144,7 @@ export async function retryChecked<Result>(
   options: RetryOptions,
   check: (options: RetryOptions) => Settings,
 ): Promise<Result> {
-  checkValue("fn", task, FUNCTION);
+  if (typeof task !== "function") throw optionError("fn", "must be a function");
   const settings = check(options);
   const { signal, attemptTimeoutMs = Infinity, budgetMs, dispatcher, stats } = options;
   const deadline = budgetMs ? performance.now() + budgetMs : Infinity;
@@ -161,7 +161,8 @@ export async function retryChecked<Result>(
     try {
       outcome = await runAttempt(task, attempt, lastNotice, signal, limitMs);
     } catch (error) {
-      [outcome, hasThrown] = [error, true];
+      outcome = error;
+      hasThrown = true;
     }
     if (!hasThrown && !isFailedResponse(outcome)) {
       if (stats) stats.successes++;

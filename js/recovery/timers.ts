@@ -12,23 +12,28 @@ export function after(ms: number, act: () => void): Cancel {
   return () => clearTimeout(timer);
 }
 
-/** `work`, or the signal's reason as soon as it aborts, even if the work ignores it. */
+/** `work`, or the signal's reason as soon as it aborts, even if the work ignores it. A result too late goes to `drop`. */
 export function abortable<Result>(
   work: Result | PromiseLike<Result>,
   signal: AbortSignal | undefined,
+  drop?: (result: Result) => void,
 ): Result | PromiseLike<Result> {
   if (!signal) return work;
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason);
     if (signal.aborted) abort();
-    else signal.addEventListener("abort", abort, { once: true });
-    const settle =
-      <Value>(finish: (value: Value) => void) =>
-      (value: Value) => {
+    else signal.addEventListener("abort", abort);
+    Promise.resolve(work).then(
+      (result) => {
         signal.removeEventListener("abort", abort);
-        finish(value);
-      };
-    Promise.resolve(work).then(settle<Result>(resolve), settle(reject));
+        if (signal.aborted) drop?.(result);
+        else resolve(result);
+      },
+      (error: unknown) => {
+        signal.removeEventListener("abort", abort);
+        reject(error);
+      },
+    );
   });
 }
 

@@ -102,7 +102,8 @@ export async function* watchStream<Stream extends Source<unknown>>(
     }
   } catch (error) {
     const flattened = signal?.aborted ? abortOf(signal, settings).flattened : flattenError(error);
-    if (dispatcher) controlsOf(dispatcher).fail(error, flattened);
+    // Framed as a stream's error event, it goes to the chat, beside the answer that it cut short.
+    if (dispatcher) controlsOf(dispatcher).fail(error, `{"type":"error","error":${flattened || "{}"}}`);
     throw error;
   } finally {
     await events.return();

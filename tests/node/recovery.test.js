@@ -1,0 +1,139 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+import { explain } from "softland";
+import { catchTool, circuitBreaker, withFallbacks } from "softland/recovery";
+import { root } from "../../scripts/shell.js";
+import { secret } from "../support/cases.js";
+import { httpError, recorded, throwing, virtualTime } from "../support/recovery.js";
+
+const down = throwing(httpError(503));
+const cancel = AbortSignal.abort().reason;
+
+test("fallbacks are tried in order until one succeeds", async () => {
+  const moves = [];
+  const refused = new Response("", { status: 402 });
+  const alternatives = [down, () => refused, ({ attempt, lastNotice }) => [attempt, lastNotice.kind], assert.fail];
+  const onFallback = ({ kind }, { attempt }) => moves.push(attempt, kind);
+  assert.deepEqual(await withFallbacks(alternatives, { onFallback }), [3, "quota"]);
+  assert.deepEqual([moves, refused.bodyUsed], [[1, "unavailable", 2, "quota"], true]);
+});
+
+test("when all fail every cause is kept, and one that can pass sets the kind", async () => {
+  const limited = new Response("Slow down. Try again in 2s.", { status: 429 });
+  const broke = { code: "insufficient_quota" };
+  const error = await withFallbacks([() => limited, throwing(broke)]).catch((thrown) => thrown);
+  assert.ok(error instanceof AggregateError && error.errors[0] === limited && error.errors[1] === broke);
+  assert.deepEqual([error.code, error.notices.map(({ kind }) => kind)], ["all_failed", ["rate_limit", "quota"]]);
+  assert.deepEqual([explain(error).kind, explain(error).retryAfterMs], ["rate_limit", 2000]);
+  assert.match(await limited.text(), /Slow down/);
+});
+
+test("a cancel stops the chain", async (t) => {
+  const next = t.mock.fn();
+  await assert.rejects(withFallbacks([throwing(cancel), next]), (error) => error === cancel);
+  const stop = new AbortController();
+  const outcome = withFallbacks([() => new Promise(() => undefined), next], { signal: stop.signal });
+  stop.abort("left");
+  await assert.rejects(outcome, (reason) => reason === "left");
+  assert.equal(next.mock.callCount(), 0);
+});
+
+test("the breaker opens, refuses with the wait, lets one probe through and closes", async (t) => {
+  const clock = virtualTime(t);
+  const states = [];
+  const breaker = circuitBreaker({ threshold: 2, cooldownMs: 1000, onState: (state) => states.push(state) });
+  const refusal = () => breaker.run(assert.fail).catch(explain);
+  await assert.rejects(breaker.run(down), { status: 503 });
+  assert.equal((await breaker.run(() => new Response("", { status: 500 }))).status, 500);
+  await clock.advance(400);
+  const { kind, code, retryAfterMs } = await refusal();
+  assert.deepEqual([kind, code, retryAfterMs], ["unavailable", "circuit_open", 600]);
+
+  await clock.advance(600);
+  await assert.rejects(breaker.run(down), { status: 503 });
+  await clock.advance(1000);
+  const probe = breaker.run(async () => "up");
+  assert.equal((await refusal()).code, "circuit_open");
+  assert.equal(await probe, "up");
+  assert.deepEqual(states, ["open", "half_open", "open", "half_open", "closed"]);
+  assert.equal(clock.timers.size, 0);
+});
+
+test("faults of the request do not open the breaker", async () => {
+  const breaker = circuitBreaker({ threshold: 1 });
+  for (const error of [httpError(400), httpError(401), httpError(429), cancel, new Error("bug")]) {
+    await assert.rejects(breaker.run(throwing(error)), (thrown) => thrown === error);
+    assert.equal(breaker.state, "closed");
+  }
+});
+
+test("a tool's failure comes back sanitized, shows in the chat, and the run goes on", async () => {
+  const { dispatcher, chat, state } = recorded();
+  const key = secret("openai_project");
+  const read = catchTool(throwing(new Error(`could not parse /srv/app/.env near ${key}`)), { dispatcher });
+  const result = await dispatcher.run(read);
+  assert.deepEqual(Object.keys(result), ["isError", "kind", "error", "retryable"]);
+  assert.match(result.error, /^could not parse \[path\] near \[\w+\]$/);
+  assert.deepEqual([chat, state], [[result.kind], ["running", "finished"]]);
+});
+
+test("a tool's 401 is not the user's session, and its 429 gives the wait", async () => {
+  const seen = recorded();
+  const call = catchTool(
+    (status) => new Response("No.", { status, headers: status === 429 ? { "retry-after": "2" } : {} }),
+    { dispatcher: seen.dispatcher },
+  );
+  assert.equal((await call(401)).kind, "tool");
+  assert.deepEqual(await call(429), {
+    isError: true,
+    kind: "tool",
+    error: "No.",
+    retryable: true,
+    retryAfterMs: 2000,
+  });
+  assert.deepEqual([seen["session-expired"], seen.state], [[], []]);
+});
+
+test("a tool keeps its this, its arguments and its result, and whatever it throws has words", async () => {
+  const tools = {
+    base: 1,
+    add: catchTool(function (a, b) {
+      return this.base + a + b;
+    }),
+  };
+  assert.equal(await tools.add(2, 3), 6);
+  for (const thrown of [undefined, null, "", {}, 7n])
+    assert.match((await catchTool(throwing(thrown))()).error, /^[^[]/);
+});
+
+test("a cancel and an interrupt pass through a tool", async () => {
+  for (const error of [cancel, { name: "GraphInterrupt" }]) {
+    await assert.rejects(catchTool(throwing(error))(), (thrown) => thrown === error);
+  }
+});
+
+test("nonsense is refused by name", async () => {
+  await assert.rejects(withFallbacks([]), { field: "alternatives" });
+  assert.throws(() => circuitBreaker({ threshold: 0 }), { field: "threshold" });
+  assert.throws(() => circuitBreaker({ cooldownMs: NaN }), { field: "cooldownMs" });
+  assert.throws(() => catchTool({}), { field: "tool" });
+});
+
+test("a success loads no WebAssembly, and without any, each call goes through once and leaks nothing", () => {
+  const program = `
+    let loads = 0;
+    WebAssembly.Module = function () { loads++; throw new WebAssembly.CompileError(); };
+    const { catchTool, circuitBreaker, rateLimiter, retry, retryStats, tokenBucket } = await import("softland/recovery");
+    const stats = retryStats();
+    const fail = () => Promise.reject(new Error("503 at /srv/app"));
+    await retry(() => 1, { maxAttempts: 5 });
+    const loadsForSuccess = loads;
+    await retry(fail, { stats }).catch(() => {});
+    await tokenBucket("1/day").take({ tokens: 5 });
+    const { allowed } = await rateLimiter("1/day").take();
+    const { error } = await catchTool(fail)();
+    console.log(JSON.stringify([loadsForSuccess, stats.attempts, allowed, error, await circuitBreaker().run(() => 1)]));`;
+  const output = execFileSync(process.execPath, ["--input-type=module", "--eval", program], { cwd: root });
+  assert.deepEqual(JSON.parse(output), [0, 1, true, "Something went wrong", 1]);
+});
