@@ -1,4 +1,5 @@
 // A gateway to an OpenAI-compatible API. The provider's key stays here, and so do its errors.
+/* global WebSocketPair */
 import { env } from "cloudflare:workers";
 import { durableStore, filterStream, proxySocket, rateLimit, withErrors } from "softland/edge";
 import de from "softland/locales/de";

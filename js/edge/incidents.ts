@@ -44,7 +44,7 @@ export interface Incidents {
 }
 
 const SAMPLE =
-  '{"status":429,"headers":{"retry-after":"2"},"error":{"code":"busy","message":"Key a=1 at http://host/a, /srv/a"}}';
+  '{"status":429,"headers":{"retry-after":"2"},"error":{"code":"busy","message":"Key a=1 at http://host.internal/a\\n    at f (/srv/a.js:1:1)"}}';
 
 let isWarm = false;
 

@@ -12,7 +12,8 @@ export interface Socket {
   binaryType: string;
   send(data: string | ArrayBuffer): void;
   close(code?: number, reason?: string): void;
-  addEventListener(type: "open" | "message" | "close" | "error", listener: (event: never) => void): void;
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- Each runtime has its own types of events.
+  addEventListener(type: "open" | "message" | "close" | "error", listener: (event: any) => void): void;
   /** Workers only. */
   accept?(options: { allowHalfOpen: boolean }): void;
 }

@@ -12,7 +12,7 @@ export interface WithErrorsOptions extends ProblemOptions {
 }
 
 /** This much of an error response is read. More would eat into a free Worker's 10 ms of CPU. */
-const MAX_BODY_BYTES = 16 << 10;
+const MAX_BODY_BYTES = 8 << 10;
 
 const shapes = (): Shapes<WithErrorsOptions> => ({ ...problemShapes(), passThrough: FUNCTION });
 

@@ -91,9 +91,12 @@ test("a 100 MB stream passes byte for byte in constant memory", async (t) => {
         ? Response.json(memories.reduce((sum, { buffer }) => sum + buffer.byteLength, 0))
         : filterStream(await fetch("${upstream.url}"))),
     };`);
-  const workerd = await startWorkerdWith({ inspectorPort: 0 }, { name: "filter", modules });
+  const workerd = await startWorkerdWith(
+    { inspectorPort: 0 },
+    { name: "filter", modules, unsafeDirectSockets: [{ port: 0 }] },
+  );
   t.after(() => workerd.dispose());
-  const url = await workerd.ready;
+  const url = await workerd.unsafeGetDirectURL("filter");
   const heapBytes = await inspect(t, workerd, "filter");
 
   const receivedHash = createHash("sha1");
