@@ -66,8 +66,12 @@ export function createCard(first: ActiveNotice, context: CardContext): Card {
     { class: "body" },
     element("p", { class: "title" }, element("strong", {}, title), count),
     message,
-    ...(details ? [detailsFold(locale, detailsText)] : []),
-    ...(actionButton ? [actionButton] : []),
+    element(
+      "div",
+      { class: "footer" },
+      ...(details ? [detailsFold(locale, detailsText)] : []),
+      ...(actionButton ? [actionButton] : []),
+    ),
   );
   const severityName = label(locale, `severity.${severity}`);
   const card = element(

@@ -37,7 +37,7 @@ export function createChat(
   place: ChatPlace | undefined,
   context: CardContext,
 ): (notices: readonly ActiveNotice[]) => ActiveNotice[] {
-  const known = new Map<number, { arrival: object; view: ChatNotice | undefined }>();
+  const known = new Map<number, { active: ActiveNotice; view: ChatNotice | undefined }>();
 
   function put(active: ActiveNotice): ChatNotice | undefined {
     let view: ChatNotice | undefined;
@@ -57,10 +57,10 @@ export function createChat(
     return notices.filter((active) => {
       const before = known.get(active.id);
       // The app may have cleared its chat since this error last came.
-      const needsPlace = before?.arrival !== active.arrival && !before?.view?.host.isConnected;
+      const needsPlace = before?.active.arrival !== active.arrival && !before?.view?.host.isConnected;
       const view = needsPlace ? put(active) : before?.view;
-      known.set(active.id, { arrival: active.arrival, view });
-      view?.update(active);
+      known.set(active.id, { active, view });
+      if (active !== before?.active) view?.update(active);
       return !view;
     });
   };

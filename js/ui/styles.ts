@@ -1,7 +1,7 @@
 /** For every shadow root. A page themes it through the `--softland-*` properties, which `docs/ui.md` lists. */
 export const STYLES = `
 :host { all: initial; display: contents; font-family: inherit; color-scheme: var(--softland-color-scheme, inherit); }
-:host([data-softland="chat"]) { display: block; margin-block: 8px; }
+:host([data-softland="chat"]) { display: block; }
 * { box-sizing: border-box; }
 [hidden] { display: none !important; }
 p, ol, pre { margin: 0; padding: 0; }
@@ -26,6 +26,7 @@ button { border: 1px solid transparent; padding: 0; background: none; color: inh
 [data-severity="high"] { --tone: var(--softland-high, light-dark(#dc2626, #f98080)); }
 [data-severity="critical"] { --tone: var(--softland-critical, light-dark(#be123c, #fb7196)); }
 :host([data-softland="chat"]) .card {
+  margin-block: 8px;
   border-color: color-mix(in srgb, var(--tone) 22%, var(--border));
   background: color-mix(in srgb, var(--tone) 4%, var(--background));
 }
@@ -43,7 +44,11 @@ button { border: 1px solid transparent; padding: 0; background: none; color: inh
 .dismiss, .copy, summary { border-radius: calc(var(--radius) / 2); color: var(--muted); }
 .dismiss:hover, .copy:hover { background: var(--wash); color: var(--text); }
 
-details { margin-block: 4px -4px; font-size: 0.9em; }
+.footer { display: flex; flex-wrap: wrap; align-items: center; gap: 6px 12px; margin-top: 6px; }
+.footer:empty { display: none; }
+details { flex: auto; min-width: 0; font-size: 0.9em; }
+details:only-child { margin-block: -2px -4px; }
+details[open] { flex-basis: 100%; }
 summary { display: flex; align-items: center; gap: 2px; width: fit-content; min-height: 24px; cursor: pointer; font-weight: 500; }
 summary::-webkit-details-marker { display: none; }
 summary:hover { color: var(--text); }
@@ -54,7 +59,7 @@ pre { flex: 1; min-width: 0; padding: 4px 6px; font: 0.95em/1.5 ui-monospace, Me
 .copy { flex: none; min-height: 26px; padding-inline: 8px; font-weight: 500; }
 
 .action {
-  min-height: 30px; margin-top: 10px; padding: 3px 12px; border-radius: calc(var(--radius) / 1.5);
+  min-height: 30px; margin-inline-start: auto; padding: 3px 12px; border-radius: calc(var(--radius) / 1.5);
   background: var(--softland-accent, var(--text)); color: var(--softland-on-accent, var(--background));
   font-size: 0.93em; font-weight: 550;
 }
@@ -76,7 +81,7 @@ dialog::backdrop { background: #09090b80; backdrop-filter: blur(3px); }
 dialog .card { flex-direction: column; align-items: stretch; gap: 14px; max-height: calc(100dvh - 32px); padding: 24px; overflow: auto; }
 dialog .icon { width: 42px; padding: 9px; border-radius: 50%; background: color-mix(in srgb, var(--tone) 12%, transparent); }
 dialog .title { margin-bottom: 4px; font-size: 1.22em; }
-dialog .action { width: 100%; min-height: 40px; margin-top: 18px; font-size: 1em; }
+dialog .action { width: 100%; min-height: 40px; margin-top: 10px; font-size: 1em; }
 
 @media (prefers-reduced-motion: no-preference) {
   li, dialog { animation: arrive 0.32s cubic-bezier(0.2, 0.9, 0.3, 1); }

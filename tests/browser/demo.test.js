@@ -1,0 +1,137 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { after, before, test } from "node:test";
+import { root } from "../../scripts/shell.js";
+import { launch } from "../support/browser.js";
+import { secret } from "../support/cases.js";
+import { assertAccessible, newTab } from "../support/page.js";
+
+let browser, server, url;
+before(async () => {
+  const options = { cwd: root, env: { ...process.env, PORT: "0" }, stdio: ["ignore", "pipe", "inherit"] };
+  server = spawn(process.execPath, ["www/server.js"], options);
+  const [output] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
+  [url] = String(output).match(/http:\/\/127\.0\.0\.1:\d+\//);
+  browser = await launch();
+});
+after(() => {
+  server.kill();
+  return browser?.close();
+});
+
+async function open(t, options) {
+  const page = await newTab(t, browser, { reducedMotion: "reduce", ...options });
+  const frames = [];
+  page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => frames.push(payload)));
+  const response = await page.goto(url);
+  assert.match(response.headers()["content-security-policy"], /default-src 'self'.*require-trusted-types-for/);
+  return {
+    page,
+    frames,
+    press: (name) => page.getByRole("button", { name }).press("Enter"),
+    toast: (name) => page.locator(".toaster").getByRole("group", { name }),
+    inChat: (name) => page.locator("#log").getByRole("group", { name }),
+    reaches: (state) => page.locator(`#state[data-state=${state}]`).waitFor(),
+  };
+}
+
+test("real frames give a chat notice, a toast and the session dialog, and no database password", async (t) => {
+  const { page, frames, press, toast, inChat, reaches } = await open(t);
+  await press("Leaked traceback");
+  await inChat("A tool didn't work").getByText("Technical details").click();
+  assert.match(await inChat("A tool didn't work").locator("pre").innerText(), /could not open \[database_url\]$/);
+  const [, password] = frames.join().match(/postgresql:\/\/agent:(\w{24})@/);
+
+  await press("No credit");
+  await toast("Usage limit reached").waitFor();
+  await press("Expired session");
+  await page.getByRole("alertdialog", { name: "Your session has expired" }).waitFor();
+  await reaches("error");
+
+  const markup = await page.evaluate(() => {
+    const within = (root) => [
+      root,
+      ...[...root.querySelectorAll("*")].flatMap((it) => (it.shadowRoot ? within(it.shadowRoot) : [])),
+    ];
+    return within(document.documentElement)
+      .map((root) => root.innerHTML)
+      .join();
+  });
+  assert.ok(markup.includes("[database_url]"));
+  for (const hidden of [password, "/srv/agent", "db.internal"]) assert.ok(!markup.includes(hidden));
+
+  await press("Sign in");
+  await reaches("idle");
+  await page.getByLabel("Message").fill("Hello");
+  await page.keyboard.press("Enter");
+  await page.getByText("nothing went wrong").waitFor();
+  await reaches("finished");
+});
+
+test("a rate limit counts down and recovers", async (t) => {
+  const { page, press, toast, reaches } = await open(t);
+  await press("Rate limit");
+  await reaches("rate_limited");
+  await toast("Too many requests")
+    .getByText(/in [1-4] second/)
+    .waitFor();
+  await page.getByText("The limit has lifted").waitFor();
+  assert.equal(await toast("Too many requests").count(), 0);
+});
+
+test("a run carries on past a failed tool, and resumes after its step limit", async (t) => {
+  const { page, press, inChat, reaches } = await open(t);
+  await press("Tool failure");
+  await reaches("finished");
+  assert.equal(await inChat("A tool didn't work").count(), 1);
+  await press("Step limit");
+  await reaches("paused");
+  await press(/^Resume$/);
+  await page.getByText("Picking up at step 26").waitFor();
+  await reaches("finished");
+});
+
+test("a storm of 1,000 errors is three toasts", async (t) => {
+  const { page, frames, press } = await open(t);
+  await press("Storm");
+  await page.getByText("×334").waitFor();
+  assert.deepEqual(await page.locator(".count").allTextContents(), ["×334", "×333", "×333"]);
+  assert.ok(frames.length > 1000);
+});
+
+test("the panel marks a pasted error's secrets beside its notice, and the switch changes the language", async (t) => {
+  const { page, press } = await open(t);
+  const password = secret("password");
+  await page.getByRole("textbox", { name: "Paste any error" }).fill(`<b>timed out</b>, password=${password}`);
+  assert.deepEqual(await page.locator("mark").allTextContents(), [password]);
+  assert.match(await page.locator("#marked").textContent(), /^<b>/);
+  assert.equal(await page.locator("#notice strong").textContent(), "No answer in time");
+  assert.ok(!(await page.locator("#notice").textContent()).includes(password));
+
+  await page.getByLabel("Notices in").selectOption("ar");
+  await press("No credit");
+  for (const title of ["#notice strong[dir=rtl]", ".card[dir=rtl] strong"])
+    assert.match(await page.locator(title).textContent(), /\p{Script=Arabic}/u);
+});
+
+for (const [colorScheme, width] of Object.entries({ light: 1280, dark: 320 })) {
+  test(`the ${colorScheme} page fits ${width} px and has no axe-core violation`, async (t) => {
+    const { page, press, reaches } = await open(t, { colorScheme, viewport: { width, height: 800 } });
+    await press("Step limit");
+    await reaches("paused");
+    await press("No credit");
+    await reaches("error");
+    await assertAccessible(page);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+  });
+}
+
+test("a dropped connection is one toast, which goes once the socket is back", async (t) => {
+  const { page, press, toast, reaches } = await open(t);
+  await press("Dropped connection");
+  await toast("Connection problem").waitFor();
+  await toast("Connection problem").waitFor({ state: "detached" });
+  await page.getByText("Picking up the export").waitFor();
+  await reaches("finished");
+});

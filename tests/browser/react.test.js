@@ -1,0 +1,158 @@
+/* global app */
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { createElement } from "react";
+import { renderToString } from "react-dom/server";
+import { createDispatcher } from "softland";
+import { ErrorBoundary, useNotices, useRunState } from "softland/react";
+import { bundle, launch } from "../support/browser.js";
+import { secret } from "../support/cases.js";
+import { newTab, servePage } from "../support/page.js";
+
+const SERVER = { error: { code: 500, message: "Internal server error" } };
+
+/** sonner and react-hot-toast need inline styles. */
+const LAX = "default-src 'self' 'unsafe-inline' 'wasm-unsafe-eval'";
+
+let browser;
+before(async () => (browser = await launch()));
+after(() => browser.close());
+
+/** Renders the JSX `view` in StrictMode, or hydrates `html` with it. */
+async function render(t, setUp, view, { html, ...serving } = {}) {
+  const script = await bundle(`
+    import { StrictMode, useEffect } from "react";
+    import { createRoot, hydrateRoot } from "react-dom/client";
+    import { createDispatcher } from "softland";
+    const dispatcher = createDispatcher();
+    const app = (globalThis.app = { dispatcher, reports: [] });
+    dispatcher.on("report", (report) => app.reports.push(report));
+    ${setUp}
+    function Page() {
+      useEffect(() => void (app.isReady = true), []);
+      return ${view};
+    }
+    const [container, page] = [document.querySelector("#root"), <StrictMode><Page /></StrictMode>];
+    ${html ? "hydrateRoot(container, page)" : "createRoot(container).render(page)"};
+  `);
+  const url = await servePage(t, script, `<div id="root">${html ?? ""}</div>`, serving);
+  const page = await newTab(t, browser, { mayViolate: serving.policy === LAX });
+  await page.goto(url);
+  await page.waitForFunction(() => app.isReady);
+  return {
+    page,
+    send: (...frames) => page.evaluate((all) => all.forEach((it) => app.dispatcher.dispatch(it)), frames),
+  };
+}
+
+const STATUS = 'import { Status } from "./examples/react/status.jsx";';
+
+test("the hooks follow notices and the run state, and share one store with mountNotices", async (t) => {
+  const setUp = `${STATUS} import { mountNotices } from "softland/ui"; mountNotices(dispatcher);`;
+  const { page, send } = await render(t, setUp, "<Status dispatcher={dispatcher} />");
+  await send({ type: "state", state: "running" }, SERVER, SERVER);
+  await page.locator("output", { hasText: "error" }).waitFor();
+  assert.deepEqual(await page.locator("#root li").allTextContents(), ["Server problem Dismiss"]);
+  assert.equal(await page.locator(".card").count(), 1);
+  await page.locator("#root button").click();
+  await page.locator(".card").waitFor({ state: "detached" });
+  assert.equal(await page.locator("#root li").count(), 0);
+});
+
+test("a notice from a child's first effect survives StrictMode", async (t) => {
+  const setUp = `${STATUS} function Child() {
+    useEffect(() => void (app.shown ??= dispatcher.showErrorToast("request timed out")), []);
+  }`;
+  const { page } = await render(t, setUp, "<Status dispatcher={dispatcher}><Child /></Status>");
+  await page.locator("li").waitFor();
+  assert.deepEqual(await page.locator("li").allTextContents(), ["No answer in time Dismiss"]);
+});
+
+test("N9: useNotices tries its refresh once before it gives the expired session", async (t) => {
+  const setUp = `import { useNotices } from "softland/react";
+    app.refreshes = 0;
+    const Session = () => useNotices(dispatcher, { refresh: async () => ++app.refreshes > 1 }).session?.notice.title;`;
+  const { page, send } = await render(t, setUp, "<Session />");
+  await send(...Array(20).fill({ error: "Invalid token", error_code: 401 }));
+  await page.getByText("Your session has expired").waitFor();
+  assert.equal(await page.evaluate(() => app.refreshes), 1);
+});
+
+test("the boundary shows a safe notice, reports once, and renders its children again on request", async (t) => {
+  const password = secret("password");
+  const setUp = `${STATUS} function Orders() {
+    if (!app.isFixed) throw new Error("cannot read postgresql://app:${password}@db.internal/orders");
+    return "All orders";
+  }`;
+  const { page } = await render(t, setUp, "<Status dispatcher={dispatcher}><Orders /></Status>");
+  assert.match(await page.getByRole("alert").textContent(), /^Something went wrong/);
+  const reports = await page.evaluate(() => app.reports);
+  assert.deepEqual(
+    reports.map(({ source, details, metadata }) => [source, details, metadata.components[0]]),
+    [["react", "cannot read [database_url]", "Orders"]],
+  );
+  assert.ok(!(JSON.stringify(reports) + (await page.content())).includes(password));
+  await page.evaluate(() => (app.isFixed = true));
+  await page.getByRole("button", { name: "Try again" }).click();
+  await page.getByText("All orders").waitFor();
+});
+
+test("the boundary gives the app's fallback a notice, whatever was thrown", async (t) => {
+  const setUp = 'import { ErrorBoundary } from "softland/react"; function Odd() { throw null; }';
+  const view = "<ErrorBoundary dispatcher={dispatcher} fallback={(notice) => notice.kind}><Odd /></ErrorBoundary>";
+  const { page } = await render(t, setUp, view);
+  assert.equal(await page.locator("#root").textContent(), "unknown");
+});
+
+test("the server renders no notice or state of its own, and the page hydrates without a mismatch", async (t) => {
+  function Summary({ dispatcher }) {
+    return `${useRunState(dispatcher)} ${useNotices(dispatcher).toasts.length}`;
+  }
+  const dispatcher = createDispatcher();
+  const onServer = () =>
+    renderToString(createElement(ErrorBoundary, { dispatcher }, createElement(Summary, { dispatcher })));
+  onServer();
+  dispatcher.setState("running");
+  dispatcher.dispatch(SERVER);
+  assert.equal(onServer(), "idle 0");
+
+  const setUp = `import { useNotices, useRunState } from "softland/react"; dispatcher.setState("paused"); ${Summary}`;
+  const { page } = await render(t, setUp, "<Summary dispatcher={dispatcher} />", { html: onServer() });
+  await page.getByText("paused 0").waitFor();
+});
+
+for (const [recipe, toast] of Object.entries({ sonner: "[data-sonner-toast]", "hot-toast": "[role=status]" })) {
+  test(`N7: the ${recipe} recipe shows 100 equal errors as one toast`, async (t) => {
+    const setUp = `import { Toasts } from "./examples/react/${recipe}.jsx";`;
+    const { page, send } = await render(t, setUp, "<Toasts dispatcher={dispatcher} />", { policy: LAX });
+    await send(...Array(100).fill(SERVER), { error: "request timed out" });
+    await page.locator(toast, { hasText: "took too long" }).waitFor();
+    assert.equal(await page.locator(toast, { hasText: "couldn't finish the request" }).count(), 1);
+  });
+}
+
+test("the useChat recipe explains a failed request and a failed stream, and retries them", async (t) => {
+  const stream = (...parts) => [200, parts.map((part) => `data: ${JSON.stringify(part)}\n\n`).join("")];
+  const text = [{ type: "text-start" }, { type: "text-delta", delta: "Hello there" }, { type: "text-end" }];
+  const answers = [
+    [503, JSON.stringify({ error: { type: "overloaded_error", message: "Overloaded" } })],
+    stream({ type: "start" }, { type: "error", errorText: "The request timed out" }),
+    stream({ type: "start" }, ...text.map((part) => ({ ...part, id: "t" })), { type: "finish" }),
+  ];
+  function chat(_, response) {
+    const [status, body] = answers.shift();
+    response.writeHead(status).end(body);
+  }
+  const setUp = 'import { Chat } from "./examples/react/chat.jsx";';
+  const { page } = await render(t, setUp, "<Chat dispatcher={dispatcher} />", {
+    policy: LAX,
+    others: { "/api/chat": chat },
+  });
+  await page.getByLabel("Message").fill("Hi");
+  await page.keyboard.press("Enter");
+  for (const name of ["Service unavailable", "No answer in time"])
+    await page.locator("form").getByRole("group", { name }).getByRole("button", { name: "Try again" }).click();
+  await page.getByText("Hello there").waitFor();
+  assert.equal(await page.locator(".card").count(), 0);
+  assert.equal(await page.locator("[data-softland=toasts]").count(), 1);
+});
