@@ -30,10 +30,10 @@ pub fn is_error(frame: &str) -> bool {
 pub fn cut(frame: &str) -> Vec<String> {
     let mut cutter = Cutter { parts: Vec::new(), framing: String::new() };
     let first = Text(trim(frame).as_bytes());
-    if first.has(0, "data:|event:|id:|retry:|:") {
+    if first.has_any(0, "data:|event:|id:|retry:|:") {
         cutter.cut_events(frame);
     } else {
-        cutter.cut_values(frame, first.has(0, "42|43"));
+        cutter.cut_values(frame, first.has_any(0, "42|43"));
     }
     cutter.parts.push(cutter.framing);
     cutter.parts
@@ -98,9 +98,9 @@ impl Cutter {
             let end = text.skip(start, &LINE);
             line = text.next_line(end);
             let next = line.unwrap_or(end);
-            if start == end || text.has(start, "event:|id:|retry:") {
+            if start == end || text.has_any(start, "event:|id:|retry:") {
                 self.framing.push_str(part(event, start, next));
-            } else if let Some(value) = text.after(start, "data: |data:")
+            } else if let Some(value) = text.after_any(start, "data: |data:")
                 && let Some(payload) = payload.take()
             {
                 self.framing.push_str(part(event, start, value));

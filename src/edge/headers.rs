@@ -18,7 +18,7 @@ const ON_RELAYED_STREAM: &str =
 const STALE: &str = "content-length|content-encoding|content-digest|repr-digest|etag|transfer-encoding";
 
 pub fn stays(name: &str, is_error: bool, is_relayed: bool) -> bool {
-    let is_in = |list: &str| Text(name.as_bytes()).has(0, list);
+    let is_in = |list: &str| Text(name.as_bytes()).has_any(0, list);
     match (is_error, is_relayed) {
         (true, true) => is_in(HARMLESS),
         (true, false) => is_in(HARMLESS) || is_in(ON_OWN_ERROR),
