@@ -11,7 +11,8 @@ export function isResponse(value: unknown): value is Response {
   );
 }
 
-async function readStart(response: Response, maxBytes: number): Promise<string> {
+/** @internal */
+export async function readStart(response: Response, maxBytes: number): Promise<string> {
   let text = "";
   let reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;

@@ -19,6 +19,7 @@ const MODULES = {
   patterns: "js-patterns",
   edge: "js-edge,slim",
   recovery: "js-recovery,slim",
+  report: "js-report,slim",
 };
 
 const esm = (exports) =>

@@ -36,6 +36,7 @@ mod model;
 #[cfg(feature = "patterns")]
 mod patterns;
 mod recovery;
+mod report;
 mod sanitize;
 mod stack;
 mod text;

@@ -8,7 +8,7 @@ pub mod frame;
 mod html;
 pub mod packets;
 mod prose;
-mod wait;
+pub mod wait;
 
 pub use fields::{Role, role};
 pub use prose::normalise;

@@ -15,6 +15,8 @@ mod options;
 mod patterns;
 #[cfg(feature = "js-recovery")]
 mod recovery;
+#[cfg(feature = "js-report")]
+mod report;
 
 use crate::model::ConfigError;
 use wasm_bindgen::prelude::*;

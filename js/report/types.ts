@@ -1,0 +1,128 @@
+import type { Dispatcher, ReportEvent, StackFrame } from "../dispatch/types.js";
+import type { Kind, Notice, SanitizeOptions, Severity } from "../types.js";
+
+/** What the app knows about the moment. All of it is sanitized. */
+export interface ReportContext {
+  sessionId?: string;
+  userId?: string;
+  operation?: string;
+  metadata?: Record<string, unknown>;
+}
+
+/** An error, as it is stored and sent. */
+export interface Report {
+  type: "report";
+  /** A UUID that every resend keeps. */
+  id: string;
+  /** When it first happened, in ISO 8601. */
+  time: string;
+  source: string;
+  kind: Kind;
+  severity: Severity;
+  /** What the user was told. */
+  message: string;
+  /** The error's own words. */
+  details?: string;
+  code?: string;
+  status?: number;
+  requestId?: string;
+  msgId?: string;
+  /** How many equal errors it stands for. */
+  count: number;
+  context: ReportContext;
+  /** Innermost first. */
+  stack: StackFrame[];
+}
+
+export interface FeedbackInput {
+  conversationId: string | number;
+  /** The message or event that is rated. */
+  eventId: string | number;
+  /** A whole number from 1 to 5. */
+  rating: number;
+  reason?: string;
+}
+
+/** A rating, as it is stored and sent. */
+export interface Feedback {
+  type: "feedback";
+  id: string;
+  time: string;
+  conversationId: string;
+  eventId: string;
+  rating: number;
+  reason?: string;
+  context: ReportContext;
+}
+
+/** `sent`: the server has accepted it. `saved`: it waits in the outbox. `failed`: it is not being tried. */
+export type UploadState = "saved" | "sent" | "failed";
+
+/** Times are in milliseconds since 1970. */
+export interface OutboxRecord {
+  item: Report | Feedback;
+  state: UploadState;
+  collectedAt: number;
+  updatedAt: number;
+  uploadedAt?: number;
+  /** Uploads that the server accepted or refused. */
+  attempts: number;
+  lastError?: string;
+}
+
+export interface OutboxContents {
+  /** Oldest first. */
+  records: OutboxRecord[];
+  /** How many were given up before they were sent: for room, for age, or because they were damaged. */
+  dropped: number;
+  /** `memory` means that some of this would not outlive the page. */
+  storage: "indexeddb" | "memory";
+}
+
+/**
+ * Uploads a batch, all of one type. A `Response` is judged by its status, and any other result means accepted.
+ * Throwing means that the server was not reached.
+ */
+export type Transport = (items: (Report | Feedback)[], signal: AbortSignal) => unknown;
+
+export interface ReporterOptions extends SanitizeOptions {
+  /** Without one, nothing is sent anywhere. */
+  transport?: Transport;
+  /** A function is asked for each report and each rating. */
+  context?: ReportContext | (() => ReportContext | undefined);
+  /** The most records in one upload. The default is 20. */
+  batchSize?: number;
+  /** How long a record waits for its batch to fill. The default is 0; with `Infinity`, nothing goes by itself. */
+  batchWaitMs?: number;
+  /** The IndexedDB database's name, or false for memory. The default is "softland". */
+  database?: string | false;
+  /** The default is 1,000. */
+  maxRecords?: number;
+  /** The default is 5 MiB. */
+  maxBytes?: number;
+  /** The default is 30 days. */
+  maxAgeMs?: number;
+}
+
+/** No promise that it returns rejects. */
+export interface Reporter {
+  /** Reports what the dispatcher handles, until the result is called. `uncaught` adds what nothing caught. */
+  attach(dispatcher: Dispatcher, options?: { uncaught?: boolean }): () => void;
+  /** Tries each waiting record once, now, unless the server has asked for a pause. */
+  flush(): Promise<void>;
+  /** Sends one report now, as when a user asks for it. */
+  send(event: ReportEvent | Notice): Promise<UploadState>;
+  /** The report that `send` would send, to show or to download. */
+  preview(event: ReportEvent | Notice): Promise<Report>;
+  /** Sends a rating now. It replaces an earlier one of the same event. */
+  feedback(input: FeedbackInput): Promise<UploadState>;
+  /** Each rated event of a conversation, with its latest rating. */
+  feedbackOf(conversationId: string | number): Promise<(Feedback & { state: UploadState })[]>;
+  outbox(): Promise<OutboxContents>;
+  /** Gives failed records, or the one with this id, a new set of attempts, and tries them now. */
+  resend(id?: string): Promise<void>;
+  /** Empties the outbox, as at a sign-out. */
+  clear(): Promise<void>;
+  /** Detaches, and stops its timers and listeners. What is stored stays. */
+  close(): void;
+}
