@@ -10,6 +10,8 @@ export interface CardContext {
   handles(active: ActiveNotice): boolean;
   act(active: ActiveNotice): void;
   dismiss(active: ActiveNotice): void;
+  /** The controls that go under a chat notice, if there is a reporter. */
+  feedback?(active: ActiveNotice): Node;
 }
 
 export interface Card {

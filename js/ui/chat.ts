@@ -17,6 +17,7 @@ interface ChatNotice {
 
 function createChatNotice(active: ActiveNotice, context: CardContext): ChatNotice {
   const card = createCard(active, context);
+  if (context.feedback) card.body.append(context.feedback(active));
   const host = island("chat", card.element);
   const returnFocus = focusReturner(host);
   if (active.msgId) host.dataset.msgId = active.msgId;

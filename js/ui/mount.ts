@@ -7,12 +7,13 @@ import type { CardContext } from "./card.js";
 import { createChat, deliveryOf, type ChatPlace } from "./chat.js";
 import { createSessionDialog } from "./dialog.js";
 import { element, island } from "./dom.js";
+import { createFeedback, type FeedbackOptions } from "./feedback.js";
 import type { Refresh } from "./session.js";
 import { MAX_TOASTS, NO_NOTICES, storeOf, type Notices } from "./store.js";
 import { createToaster } from "./toaster.js";
 import { keepOnTop } from "./top-layer.js";
 
-export interface NoticesOptions {
+export interface NoticesOptions extends FeedbackOptions {
   /** A notice has a button if its action has a handler here. */
   actions?: Partial<Record<Action, (notice: Notice, delivery: Delivery) => unknown>>;
   /** Where chat notices go. One without a place becomes a toast. With `false`, the app shows them itself. */
@@ -31,6 +32,8 @@ const noticesShapes = (): Shapes<NoticesOptions> => ({
   ],
   maxToasts: [(value) => COUNT[0](value) && (value as number) <= MAX_TOASTS, `a whole number from 1 to ${MAX_TOASTS}`],
   refresh: FUNCTION,
+  reporter: having("feedbackOf", "the result of createReporter"),
+  conversationId: [(value) => typeof value === "string" || FUNCTION[0](value), "a string or a function"],
 });
 
 const actionShapes = (): Shapes<Record<Action, unknown>> => ({
@@ -74,7 +77,7 @@ export function mountNotices(dispatcher: Dispatcher, options: NoticesOptions = {
   const session = createSessionDialog(context);
   const toaster = createToaster(maxToasts, context, signal);
   const announcer = createAnnouncer(signal);
-  const showChat = createChat(chat || undefined, context);
+  const showChat = createChat(chat || undefined, { ...context, feedback: createFeedback(dispatcher, options, signal) });
   const layer = element("div", { class: "layer" }, toaster.element, ...announcer.regions);
   const settle = keepOnTop(island("toasts", layer), layer, session.dialog, signal);
   let isStale = false;

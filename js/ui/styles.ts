@@ -66,6 +66,18 @@ pre { flex: 1; min-width: 0; padding: 4px 6px; font: 0.95em/1.5 ui-monospace, Me
 .action:hover { opacity: 0.88; }
 .action[aria-disabled="true"] { background: var(--wash); color: var(--muted); opacity: 1; cursor: not-allowed; }
 
+.feedback { margin-top: 12px; padding-top: 4px; border-top: 1px solid var(--border); color: var(--muted); font-size: 0.93em; }
+.feedback .row { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 8px; margin-top: 6px; }
+.feedback button, textarea { padding: 3px 10px; border: 1px solid var(--border); border-radius: calc(var(--radius) / 1.5); background: var(--background); color: var(--text); }
+.feedback button { min-height: 28px; font-weight: 500; }
+.feedback button:hover, .feedback [aria-disabled] { background: var(--wash); }
+.reason, textarea { display: block; width: 100%; margin-top: 4px; font: inherit; }
+textarea { border-color: var(--muted); resize: vertical; }
+.stars { display: flex; }
+.stars label { position: relative; width: 28px; padding: 4px; }
+.stars input { position: absolute; inset: 0; width: 100%; height: 100%; margin: 0; border-radius: 6px; appearance: none; cursor: pointer; }
+.stars label:is(:has(:checked), :has(~ * :checked)) svg { fill: currentColor; color: var(--text); }
+
 .layer { inset: 0; width: auto; height: auto; margin: 0; border: 0; padding: 0; background: none; pointer-events: none; }
 .toaster {
   position: absolute; inset-block: var(--softland-inset-block, 0 auto); inset-inline: var(--softland-inset-inline, auto 0);

@@ -1,0 +1,117 @@
+import assert from "node:assert/strict";
+import { json } from "node:stream/consumers";
+import { after, test } from "node:test";
+import axeCore from "axe-core";
+import { bundle, launch } from "../support/browser.js";
+import { startInbox } from "../support/inbox.js";
+
+/* global axe, dispatcher, reporter, show, german */
+const script = await bundle(`
+  import { createDispatcher } from "softland";
+  import german from "softland/locales/de";
+  import { createReporter, httpTransport } from "softland/report";
+  import { mountNotices } from "softland/ui";
+
+  const dispatcher = createDispatcher();
+  const reporter = createReporter({ transport: httpTransport("/reports"), batchWaitMs: Infinity });
+  reporter.attach(dispatcher);
+  mountNotices(dispatcher, { chat: document.querySelector("main"), reporter, conversationId: () => "c1" });
+
+  function show(msgId) {
+    dispatcher.showChatError(new Error("timed out reading /srv/app/notes.txt"), { source: "agent", msgId });
+  }
+  Object.assign(window, { dispatcher, reporter, show, german });`);
+
+const PAGE = `<!doctype html><html lang="en"><meta name="color-scheme" content="light dark"><title>Chat</title>
+  <main><h1>Chat</h1></main><script type="module" src="/app.js"></script>`;
+
+const browser = await launch();
+after(() => browser.close());
+
+async function start(t, msgId) {
+  const inbox = await startInbox(t, { "/": PAGE, "/app.js": script });
+  const page = await browser.newPage({ viewport: { width: 420, height: 420 } });
+  t.after(() => page.close());
+  await page.goto(inbox.url);
+  await page.evaluate((msgId) => show(msgId), msgId);
+  const press = (name) => page.getByRole("button", { name }).click();
+  const says = (text) => page.getByRole("status").getByText(text).waitFor();
+  return { inbox, page, press, says };
+}
+
+test("P5: a rating given by keyboard shows saved, and sent only once the server accepts it", async (t) => {
+  const { inbox, page, press, says } = await start(t, "m1");
+  inbox.answer = () => "drop";
+  await page.getByRole("radio", { name: "1 out of 5" }).focus();
+  for (const key of ["ArrowRight", "Tab"]) await page.keyboard.press(key);
+  await page.keyboard.type("<b>ask</b> ana@example.com");
+  for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
+  await says("Saved.");
+
+  await page.reload();
+  await page.evaluate(() => show("m1"));
+  await says("Saved.");
+  assert.ok(await page.getByRole("radio", { name: "2 out of 5" }).isChecked());
+  let whileSending;
+  inbox.answer = async () => ((whileSending = await page.getByRole("status").allTextContents()), 204);
+  await press("Send feedback");
+  await says("Sent.");
+  assert.deepEqual(whileSending, ["", ""]);
+  const sent = inbox.accepted.map(({ conversationId, eventId, rating, reason }) => [
+    conversationId,
+    eventId,
+    rating,
+    reason,
+  ]);
+  assert.deepEqual(sent, [["c1", "m1", 2, "<b>ask</b> [email]"]]);
+});
+
+test("a user can download a report, and send the same one by hand", async (t) => {
+  const { inbox, page, press, says } = await start(t);
+  const [download] = await Promise.all([page.waitForEvent("download"), press("Download report")]);
+  const report = await json(await download.createReadStream());
+  assert.deepEqual(
+    [report.source, report.details, report.stack[0].function],
+    ["agent", "timed out reading [path]", "show"],
+  );
+  assert.equal(inbox.uploads.length, 0);
+
+  inbox.answer = () => 500;
+  for (const outcome of ["Saved.", "Saved.", "couldn't be sent"]) {
+    await press("Send report");
+    await says(outcome);
+  }
+  inbox.answer = () => 204;
+  await press("Send report");
+  await says("Sent. Thank you.");
+  assert.deepEqual(inbox.accepted, [report]);
+
+  await page.getByRole("radio", { name: "5 out of 5" }).check();
+  await press("Send feedback");
+  await page.getByText("Sent. Thank you.").nth(1).waitFor();
+  assert.equal((await page.evaluate(() => reporter.feedbackOf("c1")))[0].eventId, report.id);
+});
+
+test("the controls follow the locale, and axe finds no fault in light or dark", async (t) => {
+  const { page, press, says } = await start(t, "m1");
+  await page.getByRole("radio", { name: "4 out of 5" }).check();
+  await press("Send feedback");
+  await says("Sent.");
+  const question = await page.evaluate(
+    () => (dispatcher.setLocale(german), show("m2"), german.messages["feedback.question"]),
+  );
+  await page.getByRole("radiogroup", { name: question }).waitFor();
+  await page.evaluate(axeCore.source);
+  for (const colorScheme of ["light", "dark"]) {
+    await page.emulateMedia({ colorScheme });
+    await page.addStyleTag({ content: "html { background: Canvas; }" });
+    const { violations, passes } = await page.evaluate(() => axe.run());
+    assert.deepEqual(violations, []);
+    assert.ok(passes.some(({ id, nodes }) => id === "label" && nodes.length === 11));
+  }
+});
+
+test("the UI does not bring the reporter with it", async () => {
+  assert.match(script, /indexedDB/);
+  assert.doesNotMatch(await bundle('export * from "softland/ui";'), /indexedDB/);
+});
