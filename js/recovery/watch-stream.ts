@@ -13,6 +13,10 @@ import { optionsChecker } from "./shapes.js";
 /** Past this many events that are held back before the first output, they are delivered. */
 const MAX_HELD = 64;
 
+const PREAMBLE = 0;
+const OUTPUT = 1;
+const END = 2;
+
 export interface WatchStreamOptions<Event> extends RetryOptions {
   /** Whether an event says that the answer is complete. By default the markers of the common model APIs do. */
   isEnd?: (event: Event) => boolean;
@@ -34,11 +38,11 @@ async function errorOf(response: Response): Promise<Error> {
   return Object.assign(new Error(wordsOfResponse(flattened)), { status, headers });
 }
 
-function partOf({ value, isFramed }: StreamEvent): string {
+function partOf({ value, isFramed }: StreamEvent): number {
   return withPolicies(
-    (policies) => (isFramed ? policies.partOf(textOf(value)) : "output"),
+    (policies) => (isFramed ? policies.partOf(textOf(value)) : OUTPUT),
     // With no way to tell, a stream that closes has ended.
-    () => "end",
+    () => END,
   );
 }
 
@@ -60,9 +64,9 @@ async function* checked<Event>(
         throw (failure = new Error(textOf(value).trim(), { cause: value }));
       }
       const part = partOf(event);
-      hasEnded ||= isEnd ? isEnd(value) : part === "end";
+      hasEnded ||= isEnd ? isEnd(value) : part === END;
       if (!held) yield value;
-      else if (held.push(value) >= MAX_HELD || part !== "preamble" || hasEnded) {
+      else if (held.push(value) >= MAX_HELD || part !== PREAMBLE || hasEnded) {
         yield* held;
         held = undefined;
       }

@@ -1,14 +1,12 @@
 //! A circuit breaker that counts only the service's own faults.
 
-use crate::model::{Kind, named};
+use crate::model::Kind;
 
-named! {
-    /// Whether calls go through.
-    Circuit {
-        Closed = "closed",
-        Open = "open",
-        HalfOpen = "half_open",
-    }
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Circuit {
+    Closed,
+    Open,
+    HalfOpen,
 }
 
 pub struct Breaker {

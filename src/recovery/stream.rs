@@ -1,19 +1,17 @@
 //! What part an event plays in a model's stream.
 
 use crate::json::Json;
-use crate::model::named;
 use crate::text::{pieces, trim};
 use crate::words::{Words, words};
 
-named! {
-    /// In rising order of weight: of an event's lines, the weightiest decides.
-    Part {
-        /// Carries none of the answer, so it can be held back, and the request still be retried.
-        Preamble = "preamble",
-        Output = "output",
-        /// The answer is complete.
-        End = "end",
-    }
+/// In rising order of weight: of an event's lines, the weightiest decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    /// Carries none of the answer, so it can be held back, and the request still be retried.
+    Preamble,
+    Output,
+    /// The answer is complete.
+    End,
 }
 
 /// By an event's name or `type`: Anthropic's, OpenAI's, the AI SDK's, AG-UI's and LangServe's.
@@ -36,7 +34,7 @@ pub fn part_of(event: &str) -> Part {
         _ if trim(line).is_empty() || [":", "id:", "retry:"].iter().any(|it| line.starts_with(it)) => Part::Preamble,
         _ => part_of_value(Json::new(line)),
     };
-    pieces(event, b'\n').map(part_of_line).max_by_key(|part| *part as u8).unwrap_or(Part::Preamble)
+    pieces(event, b'\n').map(part_of_line).max().unwrap_or(Part::Preamble)
 }
 
 fn part_of_label(label: &str) -> Part {

@@ -82,7 +82,11 @@ fn with_breaker<T: Default>(numbers: &mut [f64], act: impl FnOnce(&mut Breaker) 
     let mut breaker = Breaker {
         threshold: *threshold,
         cooldown_ms: *cooldown_ms,
-        circuit: Circuit::ALL.get(*circuit as usize).copied().unwrap_or(Circuit::Closed),
+        circuit: match *circuit as u8 {
+            1 => Circuit::Open,
+            2 => Circuit::HalfOpen,
+            _ => Circuit::Closed,
+        },
         faults: *faults,
         next_probe_at: *next_probe_at,
     };
@@ -137,7 +141,8 @@ pub fn is_dead(unanswered: u32, waited_ms: f64, timeout_ms: f64) -> bool {
     socket::is_dead(unanswered, waited_ms, timeout_ms)
 }
 
+/// 0 for a preamble, 1 for output, 2 for the end.
 #[wasm_bindgen(js_name = partOf)]
-pub fn part_of(event: &str) -> String {
-    stream::part_of(event).name().to_owned()
+pub fn part_of(event: &str) -> u8 {
+    stream::part_of(event) as u8
 }

@@ -1,0 +1,25 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { scripted } from "../support/recovery.js";
+import { startWorkerd, workerModules } from "../support/workerd.js";
+
+test("in workerd, a breaker made at start-up and a watched stream recover from a 503", async (t) => {
+  const body = 'data: {"choices":[]}\n\ndata: [DONE]\n\n';
+  const { url, arrivals } = await scripted(t, [503], [200, {}, body]);
+  const modules = await workerModules(`
+    import { circuitBreaker, watchStream } from "softland/recovery";
+
+    const states = [];
+    const breaker = circuitBreaker({ threshold: 1, cooldownMs: 20, onState: (state) => states.push(state) });
+    export default {
+      async fetch() {
+        const open = ({ signal }) => breaker.run(() => fetch("${url}", { signal }));
+        const events = await Array.fromAsync(watchStream(open, { attemptTimeoutMs: 20_000 }));
+        return Response.json([events.join(""), states]);
+      },
+    };`);
+  const workerd = await startWorkerd({ modules });
+  t.after(() => workerd.dispose());
+  const response = await workerd.dispatchFetch("http://localhost/");
+  assert.deepEqual([await response.json(), arrivals.length], [[body, ["open", "half_open", "closed"]], 2]);
+});
