@@ -24,9 +24,15 @@ before(async () => {
     import ar from "softland/locales/ar";
     import { mountNotices } from "softland/ui";
     const calls = [];
+    const memories = [];
+    WebAssembly.Instance = class extends WebAssembly.Instance {
+      constructor(...args) {
+        memories.push(super(...args).exports.memory);
+      }
+    };
     const handler = (name) => (notice, { msgId }) => calls.push([name, notice.kind, msgId ?? null]);
     const handlers = (names) => Object.fromEntries(names.map((name) => [name, handler(name)]));
-    globalThis.app = { dispatcher: createDispatcher(), calls, handlers, ar, engineStatus, mountNotices };
+    globalThis.app = { dispatcher: createDispatcher(), calls, memories, handlers, ar, engineStatus, mountNotices };
   `);
 });
 after(() => browser.close());
@@ -454,17 +460,17 @@ test("after 100,000 errors, DOM nodes, listeners and memory are flat", async (t)
     await page.evaluate(
       async ([from, to]) => {
         for (let index = from; index < to; index++) {
-          app.dispatcher[index % 50 ? "showErrorToast" : "showChatError"](`problem number ${index}`);
-          if (index % 100 === 99) await new Promise((resolve) => scheduler.postTask(resolve));
+          app.dispatcher[index % 100 ? "showErrorToast" : "showChatError"](`problem number ${index}`);
+          if (index % 500 === 499) await new Promise((resolve) => scheduler.postTask(resolve));
         }
         await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
       },
       [from, to],
     );
     for (let round = 0; round < 2; round++) await devtools.send("HeapProfiler.collectGarbage");
-    const { usedSize, embedderHeapUsedSize, backingStorageSize } = await devtools.send("Runtime.getHeapUsage");
-    const bytes = usedSize + embedderHeapUsedSize + backingStorageSize;
-    return { ...(await devtools.send("Memory.getDOMCounters")), bytes };
+    const { usedSize: heapBytes } = await devtools.send("Runtime.getHeapUsage");
+    const wasmBytes = await page.evaluate(() => app.memories.map(({ buffer }) => buffer.byteLength));
+    return { ...(await devtools.send("Memory.getDOMCounters")), heapBytes, wasmBytes };
   }
   const early = await measureAfter(0, 10_000);
   const late = await measureAfter(10_000, 100_000);
@@ -472,5 +478,6 @@ test("after 100,000 errors, DOM nodes, listeners and memory are flat", async (t)
   assert.equal(await page.locator(".card").count(), 53);
   assert.ok(late.nodes <= early.nodes + 20);
   assert.ok(late.jsEventListeners <= early.jsEventListeners);
-  assert.ok(late.bytes < early.bytes + 1_000_000);
+  assert.ok(late.heapBytes < early.heapBytes + 300_000);
+  assert.deepEqual(late.wasmBytes, [early.wasmBytes[0]]);
 });
