@@ -7,6 +7,7 @@ export default defineConfig(
   { ignores: ["pkg", "**/target"] },
   js.configs.recommended,
   { files: ["**/*.{js,mjs,cjs,jsx}"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["**/*.jsx"], languageOptions: { parserOptions: { ecmaFeatures: { jsx: true } } } },
   {
     files: ["js/**/*.ts"],
     extends: [typescript.configs.strict],
