@@ -8,6 +8,7 @@ import ja from "softland/locales/ja";
 import ptBR from "softland/locales/pt-BR";
 import zhCN from "softland/locales/zh-CN";
 import { connect } from "softland/recovery";
+import { createReporter, httpTransport } from "softland/report";
 import { mountNotices } from "softland/ui";
 import * as chat from "./chat.js";
 import { inspect } from "./inspector.js";
@@ -22,7 +23,12 @@ const connection = connect(`ws://${location.host}/agent`, {
   onMessage: (data) => chat.receive(JSON.parse(data)),
   onStatus: (status) => status === "open" && dispatcher.state === "running" && connection.send("reconnected"),
 });
+// Reports stay in the browser until the user sends one.
+const reporter = createReporter({ transport: httpTransport("/reports"), batchWaitMs: Infinity });
+reporter.attach(dispatcher);
 mountNotices(dispatcher, {
+  reporter,
+  conversationId: crypto.randomUUID(),
   chat: () => chat.currentAnswer(),
   actions: {
     "sign-in"() {

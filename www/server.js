@@ -23,6 +23,8 @@ const files = new Map([
 ]);
 
 const server = createServer((request, response) => {
+  // A real server would store what it accepts.
+  if (request.method === "POST" && request.url === "/reports") return response.writeHead(204).end();
   const [type, body] = files.get(request.url.split("?")[0]) ?? [];
   if (!body) return response.writeHead(404).end();
   response.writeHead(200, { "content-type": `${type}; charset=utf-8`, "content-security-policy": POLICY }).end(body);

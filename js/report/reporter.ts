@@ -102,6 +102,7 @@ export function createReporter(options: ReporterOptions = {}): Reporter {
   }
 
   const stops: (() => void)[] = [];
+  // Only browsers know whether they are online.
   if (uploader && batchWaitMs !== Infinity && globalThis.navigator?.onLine !== undefined) {
     stops.push(
       onGlobal("online", () => void flush()),

@@ -135,3 +135,17 @@ test("a dropped connection is one toast, which goes once the socket is back", as
   await page.getByText("Picking up the export").waitFor();
   await reaches("finished");
 });
+
+test("a chat notice takes a rating and sends its report", async (t) => {
+  const { page, press } = await open(t);
+  await press("Leaked traceback");
+  await page.getByRole("radio", { name: "2 out of 5" }).check();
+  await press("Send feedback");
+  const [request] = await Promise.all([
+    page.waitForRequest((it) => it.postData()?.includes('"report"')),
+    press("Send report"),
+  ]);
+  assert.match(request.postDataJSON().items[0].details, /\[database_url\]$/);
+  await page.getByText("Sent. Thank you.").nth(1).waitFor();
+  await assertAccessible(page);
+});
