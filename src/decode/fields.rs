@@ -66,6 +66,8 @@ impl Evidence {
         for (key, field) in value.entries() {
             let name = key.label();
             match role(Word::of(name.as_bytes())) {
+                // Only the model vendors' SDKs spell it so.
+                Some(_) if name == "requestID" => fields.extend([("provider_name", Role::Hint, field), (name, Role::RequestId, field)]),
                 Some(role) if fields.len() < 64 => fields.push((name, role, field)),
                 None if frame::is_exception_key(name) => {
                     fields.extend([("", Role::Code, key), ("", Role::Nested, field)])

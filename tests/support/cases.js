@@ -22,3 +22,12 @@ export function leakFault(redact, template) {
     if (lost) return `loses "${lost}" in ${output}`;
   }
 }
+
+/** Turns each `{type: "thrown"}` description, at any depth, into a real Error. */
+export function revive(value) {
+  if (Array.isArray(value)) return value.map(revive);
+  if (value?.type !== "thrown") return value;
+  const error = new Error(value.message, value.cause && { cause: revive(value.cause) });
+  const props = Object.entries(value.props ?? {}).map(([key, prop]) => [key, revive(prop)]);
+  return Object.assign(error, { name: value.name }, Object.fromEntries(props));
+}

@@ -78,8 +78,9 @@ impl Value {
         // Marks near the sample's end are read by what follows them.
         let is_whole =
             self.sample_end < self.start + JUDGED_BYTES / 2 && text.at(self.sample_end + 1) != text.at(self.sample_end);
-        Rule::Credential
-            .hides(self.start, if is_whole { self.sample_end } else { value_end(text, self.start, self.quote) })
+        let end = if is_whole { self.sample_end } else { value_end(text, self.start, self.quote) };
+        // A plan or a diff shows the new value after the old.
+        Rule::Credential.hides(self.start, text.after(end, "\" -> \"").map_or(end, |new| value_end(text, new, b'"')))
     }
 
     /// Whether a sentence begins here, as in `password: must be 8 characters`.

@@ -1,0 +1,166 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { createDispatcher, engineStatus, explain, redactions, sanitize, scrub, userMessage } from "softland";
+import { compilePatterns } from "softland/patterns";
+import { fill, leaked } from "../cases/secrets.mjs";
+import { leakFault, readCases, secret } from "../support/cases.js";
+import { random } from "../support/random.js";
+
+const cases = [...readCases("leaks"), ...readCases("more-leaks")];
+const password = secret("password");
+
+test("the engine runs", () => assert.equal(engineStatus(), "ready"));
+
+for (const [family, members] of Map.groupBy(cases, (item) => item.family)) {
+  test(`leak cases: ${family}`, () => {
+    for (const item of members) assert.equal(leakFault(sanitize, item), undefined, item.id);
+  });
+}
+
+test("a case reads the same with CRLF, a byte-order mark, or inside a JSON string", () => {
+  for (const item of cases.filter(({ text }) => !text.includes("\r"))) {
+    const { text, hide } = fill(item, 1);
+    for (const form of [text.replaceAll("\n", "\r\n"), `\ufeff${text}`, JSON.stringify({ message: text })]) {
+      const output = sanitize(form);
+      assert.equal(hide.find((value) => leaked(output, value)), undefined, `${item.id}: ${output}`);
+    }
+  }
+});
+
+test("what is left reads well", () => {
+  for (const [text, expected] of [
+    [`could not connect to postgresql://app:${password}@db.internal/prod: timeout`, "could not connect to [database_url]: timeout"],
+    [`GET https://svc:${password}@api.example.com/v1 failed.`, "GET [url] failed."],
+    ["open 'C:\\Users\\Ana Ruiz\\a.txt' failed", "open '[path]' failed"],
+    ['Traceback (most recent call last):\n  File "/srv/a.py", line 3, in f\n    g()\nKeyError: 1', "KeyError: 1"],
+    ["Error: boom\n    at f (/srv/a.js:1:2)\n    at /srv/b.js:3:4", "Error: boom"],
+    [`Authorization: Bearer ${secret("opaque")}`, "Authorization: Bearer [secret]"],
+    ["503 from http://llm.internal:8000/v1/completions", "503 from http://[host]:8000/v1/completions"],
+    ["lone \ud83d surrogate in /srv/app/a.txt", "lone \ud83d surrogate in [path]"],
+  ]) {
+    assert.equal(sanitize(text), expected);
+  }
+});
+
+test("redactions are UTF-16 ranges with rule ids", () => {
+  const text = "😀 密钥 ana@example.com in /srv/app/é.txt";
+  const found = redactions(text).map(({ start, end, rule }) => [text.slice(start, end), rule]);
+  assert.deepEqual(found, [["ana@example.com", "email"], ["/srv/app/é.txt", "path"]]);
+});
+
+test("property: sanitizing twice changes nothing", () => {
+  const { pick, slice, below } = random(1);
+  const texts = cases.map((item) => fill(item, 1).text);
+  for (let round = 0; round < 20_000; round++) {
+    const text = Array.from({ length: 1 + below(3) }, () => slice(pick(texts)) + pick(["", " ", "\n", ": ", ","])).join("");
+    const once = sanitize(text);
+    assert.equal(sanitize(once), once, JSON.stringify(text));
+  }
+});
+
+const SHAPED = ["openai_legacy", "openai_project", "anthropic", "groq", "google_api_key", "aws_key_id", "github_classic", "gitlab", "slack_bot", "stripe", "jwt", "sendgrid"];
+
+test("property: a planted secret survives in no surrounding text", () => {
+  const { pick, slice } = random(2);
+  const texts = cases.map((item) => fill(item, 1).text);
+  for (let round = 0; round < 10_000; round++) {
+    const planted = secret(pick(SHAPED), 100 + (round % 50));
+    const text = `${slice(pick(texts))}${pick([" ", "\n", "=", '"', "(", "\\n", "%20", "\u001b[1m", "：", "中"])}${planted}${pick([" ", '"', ")", "。"])}${slice(pick(texts))}`;
+    assert.ok(!leaked(sanitize(text), planted), JSON.stringify(text));
+  }
+});
+
+test("property: a planted secret survives at no cut point, of the input or of the details", () => {
+  for (const format of [...SHAPED, "pem", "pem_escaped"]) {
+    const planted = secret(format, 7);
+    for (let cut = 0; cut <= planted.length; cut++) {
+      assert.ok(!leaked(sanitize(`rejected ${planted.slice(0, cut)}`), planted), `${format} cut at ${cut}`);
+    }
+    for (let padding = 150; padding < 210; padding++) {
+      assert.ok(!leaked(userMessage("timeout", { details: `${"x".repeat(padding)} ${planted}` }), planted));
+    }
+  }
+});
+
+test("a group can be switched off, and the others still apply", () => {
+  const text = "ana@example.com\n    at f (/srv/app/a.js:1:2)";
+  assert.equal(sanitize(text, { disable: ["personal"] }), "ana@example.com");
+  assert.equal(sanitize(text, { disable: ["stacks"] }), "[email]\n    at f ([path])");
+  assert.equal(sanitize(text, { disable: ["stacks", "paths", "personal"] }), text);
+});
+
+test("the allow list spares exact texts, but never a known secret", () => {
+  const options = { allow: ["help@example.com", "/etc/hosts"], secrets: ["/etc/hosts"] };
+  assert.equal(sanitize("help@example.com, ana@example.com, /etc/hosts", options), "help@example.com, [email], [secret]");
+});
+
+test("extra key names apply in text and in objects, in any spelling", () => {
+  assert.equal(sanitize('taxId=12 {"TAX_ID": "is 34"}', { keys: ["tax_id"] }), 'taxId=[secret] {"TAX_ID": "[secret]"}');
+  assert.deepEqual(scrub({ taxId: 12 }, { keys: ["tax_id"] }), { taxId: "[secret]" });
+});
+
+test("exact secrets are found through JSON, percent and form encoding", () => {
+  const value = `${password} "é/&`;
+  const ascii = JSON.stringify(value).slice(1, -1).replace("é", "\\u00e9");
+  for (const form of [value, ascii, encodeURIComponent(value), encodeURIComponent(ascii), new URLSearchParams({ a: value }).toString().slice(2)]) {
+    assert.equal(sanitize(`sent ${form} today`, { secrets: [undefined, "", `${value}\n`] }), "sent [secret] today");
+  }
+});
+
+test("options that change between calls take effect, however many there are", () => {
+  const options = { secrets: [] };
+  for (let index = 0; index < 100; index++) {
+    options.secrets.push(`value-${index}!`);
+    assert.equal(sanitize(`value-${index}!`, options), "[secret]");
+  }
+});
+
+test("users' patterns apply in sanitize, explain, the dispatcher and reports", () => {
+  const patterns = compilePatterns([/emp-\d{6}/i, "[a-z]{8}"]);
+  assert.equal(sanitize("é EMP-204817 /srv/a/b abcdefgh", { patterns }), "é [redacted] [path] [redacted]");
+  assert.equal(explain("no badge: EMP-204817", { patterns }).details, "no badge: [redacted]");
+  const dispatcher = createDispatcher({ patterns });
+  const reports = [];
+  dispatcher.on("report", (report) => reports.push(report));
+  dispatcher.trackError("EMP-204817 left", { metadata: { who: "EMP-204817" } });
+  assert.deepEqual([reports[0].details, reports[0].metadata], ["[redacted] left", { who: "[redacted]" }]);
+});
+
+test("a bad option is a set-up error that names the field and not the value", () => {
+  for (const [setUp, field] of [
+    [() => sanitize("", { secret: [password] }), "secret"],
+    [() => sanitize("", { secrets: password }), "secrets"],
+    [() => sanitize("", { secrets: ["abc"] }), "secrets"],
+    [() => sanitize("", { disable: [password] }), "disable"],
+    [() => sanitize("", { patterns: [/a/] }), "patterns"],
+    [() => compilePatterns(["a", `(?=${password})`]), "patterns[1]"],
+    [() => compilePatterns(["a*"]), "patterns[0]"],
+  ]) {
+    assert.throws(setUp, (error) => error instanceof Error && error.code === "invalid_option" && error.field === field && !error.message.includes(password));
+  }
+  assert.equal(sanitize("/srv/a/b"), "[path]");
+});
+
+test("scrub hides by key and by value, and leaves its input alone", () => {
+  const input = {
+    user: { password: 1234, apiKey: { id: 1 }, max_tokens: 512, remember: true, "ana@example.com": null },
+    headers: new Headers({ authorization: "opaque", accept: "*/*" }),
+    pairs: [["x-api-key", "opaque"], { name: "DB_PASSWORD", value: "opaque" }],
+    card: Number(secret("card_amex")),
+    when: new Date(0),
+    big: 10n ** 30n,
+    cause: Object.assign(new Error("no /srv/app/a.txt"), { stack: "" }),
+  };
+  input.self = input;
+  assert.deepEqual(scrub(input), {
+    user: { password: "[secret]", apiKey: "[secret]", max_tokens: 512, remember: true, "[email]": null },
+    headers: { accept: "*/*", authorization: "[secret]" },
+    pairs: [["x-api-key", "[secret]"], { name: "DB_PASSWORD", value: "[secret]" }],
+    card: "[card]",
+    when: "1970-01-01T00:00:00.000Z",
+    big: `1${"0".repeat(30)}`,
+    cause: { name: "Error", message: "no [path]", stack: "" },
+    self: "[circular]",
+  });
+  assert.equal(input.user.password, 1234);
+});
