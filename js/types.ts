@@ -95,7 +95,7 @@ export type RuleGroup = "paths" | "stacks" | "urls" | "credentials" | "tokens" |
 export interface Patterns {
   readonly sources: readonly string[];
   /** @internal Starts and ends, in UTF-8 bytes. */
-  find(text: string): Uint32Array;
+  findRanges(text: string): Uint32Array;
 }
 
 export interface SanitizeOptions {

@@ -130,6 +130,7 @@ impl<'a> Text<'a> {
 
     /// Whether `literal`, written in lower case, stands at `at` in any case.
     pub fn has(self, at: usize, literal: &str) -> bool {
+        debug_assert!(!literal.contains('|'), "alternatives are for `has_any`");
         let literal = literal.as_bytes();
         let mut index = 0;
         while index < literal.len() && self.lower(at.wrapping_add(index)) == literal[index] {

@@ -54,7 +54,8 @@ fn flatten(value: &Value) -> Value {
     match value {
         Value::Array(items) => items.iter().map(flatten).collect(),
         _ if value["type"] == "thrown" => {
-            let mut error = json!({ "name": value["name"], "message": value["message"], "cause": flatten(&value["cause"]) });
+            let mut error =
+                json!({ "name": value["name"], "message": value["message"], "cause": flatten(&value["cause"]) });
             value["props"].as_object().into_iter().flatten().for_each(|(name, prop)| error[name] = flatten(prop));
             error
         }
@@ -81,7 +82,8 @@ fn error_cases() {
     let explainer = Explainer::default();
     for case in cases(ERRORS) {
         let (id, expected) = (&case["id"], &case["expect"]);
-        let notice: Value = notice_for(&explainer, &case["input"]).map_or(Value::Null, |it| it.to_json().parse().unwrap());
+        let notice: Value =
+            notice_for(&explainer, &case["input"]).map_or(Value::Null, |it| it.to_json().parse().unwrap());
         assert_eq!(notice.is_null(), expected.is_null(), "{id}: {notice}");
         assert!(expected.is_null() || texts(&expected["kind"]).any(|kind| notice["kind"] == kind), "{id}: {notice}");
         for field in ["retryable", "retryAfterMs"] {
@@ -92,7 +94,8 @@ fn error_cases() {
 
 /// Pieces of the cases, cut anywhere and joined by what means something to a scanner.
 fn mixtures(sources: Vec<String>) -> impl Iterator<Item = String> {
-    const JOINTS: &[&str] = &["", " ", "\n", "\r\n", ": ", "=", "\"", "'", "\\", "/", "%2", "\u{1b}[", "{", "]", "é", "中", "😀"];
+    const JOINTS: &[&str] =
+        &["", " ", "\n", "\r\n", ": ", "=", "\"", "'", "\\", "/", "%2", "\u{1b}[", "{", "]", "é", "中", "😀"];
     let mut random = fastrand::Rng::with_seed(2);
     let mut piece = move || {
         let characters: Vec<char> = random.choice(&sources).unwrap().chars().collect();
@@ -105,7 +108,8 @@ fn mixtures(sources: Vec<String>) -> impl Iterator<Item = String> {
 
 #[test]
 fn the_sanitizer_holds_on_mixtures() {
-    mixtures(cases(LEAKS).map(|case| as_text(&case["text"])).collect()).for_each(|text| properties::check_sanitizer(&text));
+    mixtures(cases(LEAKS).map(|case| as_text(&case["text"])).collect())
+        .for_each(|text| properties::check_sanitizer(&text));
 }
 
 #[test]

@@ -151,7 +151,14 @@ export function createDispatcher(options?: DispatcherOptions): Dispatcher {
       if (safely(() => tagOf(frame)) === "MessageEvent") return dispatch(safely(() => (frame as MessageEvent).data));
     }
     const input = frameThatMatters(frame);
-    return input === undefined ? null : route("frame", input);
+    if (input === undefined) return null;
+    const announced = withInstance(
+      (instance) => instance.api.onlyState(instance.input, instance.write(input)) as RunState | undefined,
+      () => undefined,
+    );
+    if (!announced) return route("frame", input);
+    setState(announced);
+    return null;
   }
 
   const dispatcher: Dispatcher = {

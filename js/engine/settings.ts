@@ -32,7 +32,7 @@ export const sanitizeShapes = (): Shapes<SanitizeOptions> => ({
   allow: TEXTS,
   keys: TEXTS,
   secrets: TEXTS,
-  patterns: having("find", "the result of compilePatterns"),
+  patterns: having("findRanges", "the result of compilePatterns"),
 });
 
 export const explainShapes = (): Shapes<ExplainOptions> => ({
@@ -105,7 +105,7 @@ export function settingsOf(options: ExplainOptions | undefined, shapes: () => Re
 function compile({ api }: Instance, { json, locale, patterns }: Settings): Classes.Engine {
   let format: Intl.RelativeTimeFormat | undefined;
   return new api.Engine(locale ? JSON.stringify({ ...JSON.parse(json), locale }) : json, {
-    find: patterns?.find,
+    find: patterns?.findRanges,
     phraseWait: (amount: number, unit: Intl.RelativeTimeFormatUnit) =>
       (format ??= new Intl.RelativeTimeFormat(cleanTag(locale?.tag ?? "en"))).format(amount, unit),
   });

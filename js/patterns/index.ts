@@ -36,7 +36,7 @@ export function compilePatterns(patterns: readonly (string | RegExp)[]): Pattern
   search("");
   return {
     sources,
-    find(text) {
+    findRanges(text) {
       const found = search(text);
       // The engine's caller catches this and answers with its placeholder: text that was not searched is not shown.
       if (!found) throw codedError("unavailable", "patterns could not run");

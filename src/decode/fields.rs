@@ -67,7 +67,9 @@ impl Evidence {
             let name = key.label();
             match role(Word::of(name.as_bytes())) {
                 // Only the model vendors' SDKs spell it so.
-                Some(_) if name == "requestID" => fields.extend([("provider_name", Role::Hint, field), (name, Role::RequestId, field)]),
+                Some(_) if name == "requestID" => {
+                    fields.extend([("provider_name", Role::Hint, field), (name, Role::RequestId, field)])
+                }
                 Some(role) if fields.len() < 64 => fields.push((name, role, field)),
                 None if frame::is_exception_key(name) => {
                     fields.extend([("", Role::Code, key), ("", Role::Nested, field)])
@@ -95,7 +97,9 @@ impl Evidence {
             for &(name, role, field) in fields.iter().filter(|(.., field)| field.is_container() == is_nested) {
                 let is_echo =
                     name == "data" && has_partial_data || matches!(name, "content" | "text") && !has_tool_output;
-                if !is_echo {
+                // softland's own problems have a notice's wording there.
+                let is_wording = self.declared.is_some() && matches!(name, "title" | "detail");
+                if !is_echo && !is_wording {
                     self.read_field(name, role, field, depth);
                 }
             }

@@ -254,14 +254,15 @@ pub struct Reading {
     pub state: Option<RunState>,
 }
 
-/// Whether [`read`] would find anything.
-pub fn matters(frame: &str) -> bool {
-    let mut matters = false;
+/// Whether [`read`] would find an error, and the state that it would find.
+pub fn glance(frame: &str) -> (bool, Option<RunState>) {
+    let (mut is_error, mut state) = (false, None);
     let is_framed = packets::for_each(frame, &mut |packet| {
         let finding = inspect(Json::new(&packet.payload));
-        matters |= packet.is_error || finding.error.is_some() || finding.state.is_some();
+        is_error |= packet.is_error || finding.error.is_some();
+        state = finding.state.or(state);
     });
-    matters || !is_framed && is_failed_step(frame)
+    (is_error || !is_framed && is_failed_step(frame), state)
 }
 
 pub fn read(frame: &str) -> Reading {

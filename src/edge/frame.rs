@@ -1,6 +1,6 @@
 //! Separates the payloads of a frame's errors from the framing, which must reach the client as it was.
 
-use crate::decode::frame::{inspect, matters};
+use crate::decode::frame::{glance, inspect};
 use crate::decode::packets::{self, Packet};
 use crate::json::Json;
 use crate::prelude::*;
@@ -23,7 +23,7 @@ pub fn has_error_packet(frame: &str) -> bool {
 
 /// For a socket, on which a plain text can report a failed step.
 pub fn is_error(frame: &str) -> bool {
-    find_error_packet(frame).unwrap_or_else(|| matters(frame))
+    find_error_packet(frame).unwrap_or_else(|| glance(frame).0)
 }
 
 /// Framing and error payloads by turns, beginning and ending with framing. A plain text is all framing.

@@ -5,7 +5,7 @@
 
 use super::detect::{accounts, credentials, network, paths, personal, private_keys, sql, stacks, tokens, urls};
 use super::rule::{Redaction, RuleGroup, RuleGroup::*};
-use super::view::UNENCODED;
+use super::view::{UNENCODED, ansi_end};
 use super::{Sanitizer, push};
 use crate::prelude::*;
 use crate::text::{ALNUM, DIGIT, GRAPHIC, LETTER, NAME, QUOTE, SPACE, Set, Text};
@@ -161,6 +161,9 @@ pub fn scan<'a>(sanitizer: &'a Sanitizer, text: Text<'a>) -> Scan<'a> {
                 rows &= before[text.at_inline(start.wrapping_sub(1)) as usize] & after[text.at_inline(at) as usize];
                 if rows != 0 {
                     at = scan.ask(&MARK_DETECTORS, rows, start).unwrap_or(at);
+                } else if byte == 0x1b {
+                    // A colour code may be all that parts two words, and its last letter begins neither.
+                    at = ansi_end(text, start).unwrap_or(at);
                 }
             }
             continue;

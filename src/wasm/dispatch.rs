@@ -14,7 +14,14 @@ use wasm_bindgen::prelude::*;
 /// Whether the frame in the input is an error or announces a state. Most are neither, and end here.
 #[wasm_bindgen(js_name = frameMatters)]
 pub fn frame_matters(input: &Input, length: usize) -> bool {
-    frame::matters(input.text(length))
+    frame::glance(input.text(length)) != (false, None)
+}
+
+/// The state that a frame announces, if that is all it does. It spares such frames the work of `route`.
+#[wasm_bindgen(js_name = onlyState)]
+pub fn only_state(input: &Input, length: usize) -> Option<String> {
+    let (is_error, state) = frame::glance(input.text(length));
+    state.filter(|_| !is_error).map(|state| state.name().to_owned())
 }
 
 /// What a field's name says about an object frame, so that JavaScript can pass over an ordinary one without

@@ -37,7 +37,7 @@ test("a frame reads the same as text, bytes or an object, with CRLF or a byte-or
     for (const form of [text, bytes, bytes.buffer, `\ufeff${text}`, new MessageEvent("message", { data: text })]) {
       assert.deepEqual(dispatch(form), dispatch(input.value), id);
     }
-    assert.equal(dispatch(text.replaceAll("\n", "\r\n"))?.kind, dispatch(text)?.kind, id);
+    assert.equal(dispatch(text.replace(/\r?\n/g, "\r\n"))?.kind, dispatch(text)?.kind, id);
   }
 });
 

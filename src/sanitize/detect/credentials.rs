@@ -2,8 +2,9 @@
 
 use super::keys::{Secrecy, is_harmless_ending, is_harmless_qualifier, secrecy};
 use super::network::connection_host;
+use super::tokens;
 use super::values::{Value, is_plain_word, is_stand_in, line_end, looks_random, value_end};
-use crate::sanitize::rule::{Redaction, Rule, placeholder_end};
+use crate::sanitize::rule::{Redaction, Rule, RuleGroup, placeholder_end};
 use crate::sanitize::scan::Scan;
 use crate::text::{ALNUM, BLANK, DIGIT, DOTTED_NAME, GRAPHIC, LETTER, LINE, NAME, QUOTE, SPACE, Set, Text};
 use crate::words::{Words, words};
@@ -320,6 +321,11 @@ pub fn in_prose(scan: &mut Scan, at: usize) -> Option<Redaction> {
             // With a user name, the password is the second argument.
             let second = text.after(value.start + sample.len() + 1, ",").and_then(|at| Value::at(text, at));
             return second.filter(|it| it.quote != 0).unwrap_or(value).hide_if(text, true);
+        }
+        if scan.sanitizer.is_on(RuleGroup::Tokens)
+            && let Some(token) = tokens::at_prefix(scan, value.start).filter(|it| it.end >= value.start + sample.len())
+        {
+            return Some(token);
         }
         let is_secret = match value.quote {
             _ if is_stand_in(sample) || sample.contains(&b'=') && !sample.ends_with(b"=") => false,
