@@ -6,8 +6,8 @@ function joinPatterns(all: Patterns[]): Patterns | undefined {
   if (all.length < 2) return all[0];
   return {
     sources: all.flatMap(({ sources }) => sources),
-    find(text) {
-      const ends = all.flatMap((patterns) => [...patterns.find(text)]);
+    findRanges(text) {
+      const ends = all.flatMap((patterns) => [...patterns.findRanges(text)]);
       const ranges = Array.from({ length: ends.length / 2 }, (_, index) => ends.slice(2 * index, 2 * index + 2));
       return Uint32Array.from(ranges.sort(([a = 0], [b = 0]) => a - b).flat());
     },

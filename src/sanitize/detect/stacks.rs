@@ -213,7 +213,7 @@ pub fn line(scan: &mut Scan, line_break: usize) -> Option<Redaction> {
     let text = scan.text;
     let start = text.skip(line_break + 1, &BLANK);
     let end = match text.at(start) {
-        b'.' => text.after(
+        b'.' => text.after_any(
             text.after_digits(text.after(start, "... ")?)?,
             " more| common frames omitted| lines matching cause stack trace ...",
         )?,
