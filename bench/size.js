@@ -2,7 +2,8 @@ import { BUDGETS, gzipped, sizeOf } from "../tests/support/sizes.js";
 import { printTable } from "./measure.js";
 
 const rows = [];
-for (const [entry, budget] of Object.entries(BUDGETS)) rows.push([entry === "core" ? entry : `+ ${entry}`, await sizeOf(entry), budget]);
+for (const [entry, budget] of Object.entries(BUDGETS))
+  rows.push([entry === "core" ? entry : `+ ${entry}`, await sizeOf(entry), budget]);
 for (const [peer, path] of [
   ["@redactpii/node", "@redactpii/node/lib/index.js"],
   ["redact-pii (its offline redactor)", "redact-pii/lib/SyncCompositeRedactor.js"],

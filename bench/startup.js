@@ -2,7 +2,10 @@
 import { bundle, launch } from "../tests/support/browser.js";
 import { median, printTable } from "./measure.js";
 
-const script = await bundle('import { explain } from "softland"; globalThis.explain = explain;', { minify: true, format: "iife" });
+const script = await bundle('import { explain } from "softland"; globalThis.explain = explain;', {
+  minify: true,
+  format: "iife",
+});
 const runs = [];
 for (let run = 0; run < 9; run++) {
   const browser = await launch();

@@ -73,7 +73,7 @@ function buildWasm(name, features) {
   const types = read("wasm-pack", name, "softland.d.ts");
   write(
     pkg("generated/wasm", `${name}.d.ts`),
-    `${types.slice(0, types.indexOf("\ndeclare type InitInput"))}
+    `${types.slice(0, types.indexOf("\ndeclare type InitInput")).replace(/^.*Symbol\.dispose.*\n/gm, "")}
 export type { wasm_bindgen as Classes };
 export const compile: () => WebAssembly.Module;
 export const instantiate: (module: WebAssembly.Module, encoder: unknown, decoder: unknown) => typeof wasm_bindgen & { memory: WebAssembly.Memory };
@@ -156,6 +156,7 @@ export function build() {
   tsc("--module", "commonjs", "--moduleResolution", "bundler", "--noCheck", "--outDir", pkg("cjs"));
   write(pkg("cjs/package.json"), '{ "type": "commonjs", "sideEffects": false }\n');
 
+  for (const variant of ["esm", "cjs"]) cpSync(pkg("generated/wasm"), pkg(variant, "wasm"), { recursive: true });
   for (const variant of ["workerd", "edge-light"]) {
     cpSync(pkg("esm"), pkg(variant), { recursive: true, filter: (path) => !path.endsWith(".d.ts") });
   }

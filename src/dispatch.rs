@@ -48,6 +48,14 @@ impl Merger {
         id
     }
 
+    /// Whether this only says again that the run has failed. Servers follow an error with a bare `error` state.
+    pub fn is_afterword(&self, notice: &Notice, evidence: &Evidence, current: RunState, now_ms: f64) -> bool {
+        notice.kind == Kind::Unknown
+            && evidence.message().is_none()
+            && matches!(current, RunState::Error | RunState::Paused)
+            && self.recent.last().is_some_and(|last| last.expires_ms > now_ms)
+    }
+
     /// The next notice of this kind is a new one.
     pub fn resolve(&mut self, kind: Kind) {
         self.recent.retain(|recent| recent.kind != kind);

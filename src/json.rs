@@ -149,27 +149,12 @@ fn value_end(text: Text, start: usize) -> usize {
     }
 }
 
-/// Frames are mostly strings, so this looks at eight bytes at a time.
 fn string_end(text: Text, start: usize) -> usize {
-    const ONES: u64 = u64::MAX / 0xff;
-    let zero_bytes = |chunk: u64| chunk.wrapping_sub(ONES) & !chunk & (ONES << 7);
-    let quote = text.at(start);
-    let mut at = start + 1;
-    while at < text.len() {
-        if let Some(chunk) = text.0[at..].first_chunk().copied().map(u64::from_le_bytes) {
-            let stops = zero_bytes(chunk ^ (ONES * u64::from(quote))) | zero_bytes(chunk ^ (ONES * u64::from(b'\\')));
-            at += stops.trailing_zeros() as usize / 8;
-            if stops == 0 {
-                continue;
-            }
-        }
-        match text.at(at) {
-            byte if byte == quote => return at + 1,
-            b'\\' => at += 2,
-            _ => at += 1,
-        }
+    let mut at = text.skip_to(start + 1, text.at(start), b'\\');
+    while text.at(at) == b'\\' {
+        at = text.skip_to(at + 2, text.at(start), b'\\');
     }
-    text.len()
+    (at + 1).min(text.len())
 }
 
 /// The character that the backslash at `at` stands for, and the escape's end.

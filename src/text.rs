@@ -68,23 +68,19 @@ impl<'a> Text<'a> {
         self.0.len()
     }
 
-    pub fn at(self, at: usize) -> u8 {
-        self.at_inline(at)
-    }
-
-    /// For the few loops that see every byte. Inlining it everywhere would cost 4 kB.
     #[inline(always)]
-    pub fn at_inline(self, at: usize) -> u8 {
+    pub fn at(self, at: usize) -> u8 {
         if at < self.0.len() { self.0[at] } else { 0 }
     }
 
+    #[inline(always)]
     pub fn before(self, at: usize) -> u8 {
-        self.at_inline(at.wrapping_sub(1))
+        self.at(at.wrapping_sub(1))
     }
 
     #[inline(always)]
     fn lower(self, at: usize) -> u8 {
-        let byte = self.at_inline(at);
+        let byte = self.at(at);
         byte | u8::from(byte.wrapping_sub(b'A') < 26) << 5
     }
 
@@ -111,6 +107,28 @@ impl<'a> Text<'a> {
             at += 1;
         }
         at
+    }
+
+    /// The first `one` or `other` from `from` on, or the end. Frames are mostly long strings, so this takes strides.
+    pub fn skip_to(self, from: usize, one: u8, other: u8) -> usize {
+        const ONES: u64 = u64::MAX / 0xff;
+        let (ones, others) = (ONES * one as u64, ONES * other as u64);
+        let mut rest = self.slice(from, self.len());
+        while let Some((chunk, later)) = rest.split_first_chunk() {
+            let (first, second) = (u64::from_le_bytes(*chunk) ^ ones, u64::from_le_bytes(*chunk) ^ others);
+            let hits = (first.wrapping_sub(ONES) & !first | second.wrapping_sub(ONES) & !second) & ONES << 7;
+            if hits != 0 {
+                return self.len() - rest.len() + hits.trailing_zeros() as usize / 8;
+            }
+            rest = later;
+        }
+        while let [byte, later @ ..] = rest
+            && *byte != one
+            && *byte != other
+        {
+            rest = later;
+        }
+        self.len() - rest.len()
     }
 
     /// The start of the run of `set` that ends at `from`, looking at no more than `most` bytes.

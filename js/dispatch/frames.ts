@@ -24,7 +24,9 @@ function remembering<Answer>(ask: (text: string) => Answer): (text: string) => A
 }
 
 /** Whether an object could matter, by the engine's word on each field's name and label. */
-function objectFilter(api: Instance["api"]): (frame: object) => boolean {
+function objectFilter(instance: Instance): (frame: object) => boolean {
+  const { api } = instance;
+  const flagMatters = remembering((json) => api.frameMatters(instance.input, instance.write(json)));
   const interestIn = remembering(api.fieldInterest);
   const labelMatters = remembering(api.labelMatters);
   let budget = 0;
@@ -39,7 +41,12 @@ function objectFilter(api: Instance["api"]): (frame: object) => boolean {
     for (const key in value) {
       const interest = interestIn(key);
       const field: unknown = interest && value[key as keyof object];
-      if (interest === LOOK_CLOSER ? mayMatter(field, depth + 1) : interest && field !== null && field !== undefined)
+      if (!interest || field === null || field === undefined) continue;
+      if (
+        interest === LOOK_CLOSER
+          ? mayMatter(field, depth + 1)
+          : typeof field !== "boolean" || flagMatters(`{"${key}":${field}}`)
+      )
         return true;
     }
     return false;
@@ -65,7 +72,10 @@ export function frameThatMatters(frame: unknown): string | undefined {
   let raw = typeof frame === "string" ? frame : decodeBytes(frame);
   if (raw === undefined) {
     const mayMatter = withInstance(
-      (instance) => typeof frame === "object" && frame !== null && instance.resident(objectFilter, objectFilter)(frame),
+      (instance) =>
+        typeof frame === "object" &&
+        frame !== null &&
+        instance.resident(objectFilter, () => objectFilter(instance))(frame),
       () => true,
     );
     if (!mayMatter) return undefined;

@@ -18,7 +18,6 @@ import { withInstance, type Instance } from "./instance.js";
 /** Past this many different sets of options, the oldest is freed, and compiled again if it is used again. */
 const MAX_ENGINES = 32;
 
-/** @internal */
 export interface Settings extends Pick<ExplainOptions, "locale" | "patterns"> {
   /** Equal for equal options. */
   readonly key: string;

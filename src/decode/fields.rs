@@ -141,8 +141,12 @@ impl Evidence {
             Role::Code if field.is_string() || label.starts_with('-') => {
                 if name == "msg_id" && !label.is_empty() {
                     self.setting = self.setting.max(Setting::Conversation);
+                    self.msg_id = label.to_owned();
                 }
-                self.add_code(label);
+                // OpenHands puts a status id there.
+                if name != "msg_id" || label.contains('$') {
+                    self.add_code(label);
+                }
             }
             Role::Label if field.is_string() => self.read_label(name, label),
             Role::RequestId if field.is_string() => {

@@ -54,7 +54,7 @@ const BAD_FINISHES: Words = words!(
 
 /// Fields that only frames of a conversation have.
 const CONVERSATION_KEYS: Words =
-    words!("status_update observation agent_state choices candidates prompt_feedback error_text response done");
+    words!("status_update observation choices candidates prompt_feedback error_text response done");
 
 /// Fields that only a tool's result has.
 const TOOL_KEYS: Words = words!("tool_call_id tool_use_id tool_name base64_image");
@@ -235,6 +235,7 @@ fn setting_of(value: Json) -> Setting {
             Some(Marker::Label) if label == "error" && value.get("error").is_some_and(Json::is_object) => {
                 Setting::Conversation
             }
+            Some(Marker::State) if is_state_field(value, key) => Setting::Conversation,
             Some(Marker::Finish) if key != "reason" => Setting::Conversation,
             _ if CONVERSATION_KEYS.contains(key) && field.get("status").is_none_or(|it| it.is_string()) => {
                 Setting::Conversation

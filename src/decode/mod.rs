@@ -52,6 +52,8 @@ pub struct Evidence {
     /// A `Retry-After` date that came without a `Date` to measure it from, in milliseconds since 1970.
     wait_until: Option<f64>,
     pub request_id: Option<String>,
+    /// The chat message that the error belongs to.
+    pub msg_id: String,
     /// The kind that softland's own edge gave this error.
     pub declared: Option<Kind>,
     parts: usize,

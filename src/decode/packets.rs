@@ -2,7 +2,7 @@
 
 use crate::json::Json;
 use crate::prelude::*;
-use crate::text::{DIGIT, GRAPHIC, LINE, SPACE, Set, Text, part, trim};
+use crate::text::{DIGIT, GRAPHIC, SPACE, Set, Text, part, trim};
 
 /// One message of a frame.
 pub struct Packet<'a> {
@@ -23,7 +23,7 @@ pub fn for_each(frame: &str, visit: &mut dyn FnMut(Packet)) -> bool {
     };
     match text.at(0) {
         // Finding the end of a value would read it twice, and most frames hold one.
-        b'{' | b'[' if !frame.as_bytes().contains(&b'\n') => plain(frame, false, false),
+        b'{' | b'[' if text.skip_to(0, b'\n', b'\n') == text.len() => plain(frame, false, false),
         b'{' | b'[' => {
             let mut at = 0;
             while matches!(text.at(at), b'{' | b'[') {
@@ -65,7 +65,7 @@ fn server_sent_events(frame: &str, visit: &mut dyn FnMut(Packet)) {
     let mut is_error = false;
     let mut line = Some(0);
     while let Some(start) = line {
-        let end = text.skip(start, &LINE);
+        let end = text.skip_to(start, b'\r', b'\n');
         line = text.next_line(end);
         if let Some(value) = text.after_any(start, "data: |data:").map(|at| part(frame, at, end)) {
             data = Some(data.map_or(value.into(), |earlier| (earlier.into_owned() + "\n" + value).into()));

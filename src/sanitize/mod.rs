@@ -126,7 +126,7 @@ impl Sanitizer {
     /// What one look at `text`, and at each decoded layer of it, finds; and whether the text is plain: it has no
     /// layers, and nothing was judged by the words around it.
     fn find(&self, text: Text, layers: usize) -> (Vec<Redaction>, bool) {
-        let scan::Scan { mut found, may_be_encoded, no_path_until, .. } = scan::scan(self, text);
+        let scan::Scan { mut found, may_be_encoded, has_looked_far, .. } = scan::scan(self, text);
         let has_own_rules = self.finder.is_some() || !self.secrets.is_empty() || !self.allowed.is_empty();
         if has_own_rules {
             found = self.apply_own_rules(text, found);
@@ -134,7 +134,7 @@ impl Sanitizer {
         found.retain(|it| !is_in_placeholder(text, it));
         match (layers > 0 && (may_be_encoded || has_own_rules)).then(|| View::decoded(text)).flatten() {
             Some(decoded) => (merge_from(found, Some(&decoded), self.find(Text(&decoded.bytes), layers - 1).0), false),
-            None => (found, !has_own_rules && no_path_until == 0),
+            None => (found, !has_own_rules && !has_looked_far),
         }
     }
 

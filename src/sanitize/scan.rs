@@ -17,6 +17,8 @@ pub struct Scan<'a> {
     pub found: Vec<Redaction>,
     /// The end of the last run that was judged to be no path.
     pub no_path_until: usize,
+    /// A detector found nothing in a stretch that may hold other findings.
+    pub has_looked_far: bool,
     /// A byte that may begin an escape stands outside the findings.
     pub may_be_encoded: bool,
 }
@@ -147,7 +149,8 @@ static MARK_DETECTORS: [(RuleGroup, Detector); MARKS.len()] = detectors!(MARKS);
 
 #[inline(never)]
 pub fn scan<'a>(sanitizer: &'a Sanitizer, text: Text<'a>) -> Scan<'a> {
-    let mut scan = Scan { text, sanitizer, found: Vec::new(), no_path_until: 0, may_be_encoded: false };
+    let mut scan =
+        Scan { text, sanitizer, found: Vec::new(), no_path_until: 0, has_looked_far: false, may_be_encoded: false };
     let bytes = text.0;
     let mut at = 0;
     while at < bytes.len() {
@@ -158,7 +161,7 @@ pub fn scan<'a>(sanitizer: &'a Sanitizer, text: Text<'a>) -> Scan<'a> {
             let mut rows = mark[byte as usize];
             if rows != 0 {
                 scan.may_be_encoded |= rows & ESCAPE_BIT != 0;
-                rows &= before[text.at_inline(start.wrapping_sub(1)) as usize] & after[text.at_inline(at) as usize];
+                rows &= before[text.at(start.wrapping_sub(1)) as usize] & after[text.at(at) as usize];
                 if rows != 0 {
                     at = scan.ask(&MARK_DETECTORS, rows, start).unwrap_or(at);
                 } else if byte == 0x1b {
@@ -171,11 +174,11 @@ pub fn scan<'a>(sanitizer: &'a Sanitizer, text: Text<'a>) -> Scan<'a> {
         while at < bytes.len() && ALNUM.has(bytes[at]) {
             at += 1;
         }
-        let second = text.at_inline(start + 1);
+        let second = text.at(start + 1);
         let length = at - start;
-        let word_rows = ROWS_BY_WORD[word_slot(byte, second, text.at_inline(at - 1), length)];
-        let shape_rows = (TOKEN_ROWS * tokens::may_begin(byte, second, text.at_inline(start + 2)) as u32)
-            | (NUMBER_ROWS * (byte <= b'9' && (length >= 4 || text.at_inline(at) == b'.')) as u32)
+        let word_rows = ROWS_BY_WORD[word_slot(byte, second, text.at(at - 1), length)];
+        let shape_rows = (TOKEN_ROWS * tokens::may_begin(byte, second, text.at(start + 2)) as u32)
+            | (NUMBER_ROWS * (byte <= b'9' && (length >= 4 || text.at(at) == b'.')) as u32)
             | (LONG_WORD_ROWS * (length >= LONG_WORD) as u32);
         if shape_rows | word_rows as u32 != 0 {
             let end =
@@ -183,12 +186,21 @@ pub fn scan<'a>(sanitizer: &'a Sanitizer, text: Text<'a>) -> Scan<'a> {
             at = end.map_or(at, |end| end.max(at));
         }
         // Most words are followed by a space, which begins nothing.
-        at += (text.at_inline(at) == b' ') as usize;
+        at += (text.at(at) == b' ') as usize;
     }
     scan
 }
 
 impl Scan<'_> {
+    /// A finding that ends inside a token takes the rest of it too, which without its prefix nothing would know.
+    fn end_with_token(&mut self, end: usize) -> usize {
+        if !matches!(self.text.at(end), b'-' | b'_' | b'.') || !NAME.has(self.text.at(end + 1)) {
+            return end;
+        }
+        let starts = [&ALNUM, &NAME].map(|set| self.text.skip_back(end, set, 64));
+        starts.iter().find_map(|&start| tokens::at_prefix(self, start)).map_or(end, |token| token.end.max(end))
+    }
+
     /// Asks the detectors whose bits are set in `rows` until one finds something, and returns where to resume.
     fn ask(&mut self, detectors: &[(RuleGroup, Detector)], mut rows: u32, at: usize) -> Option<usize> {
         while rows != 0 {
@@ -196,8 +208,9 @@ impl Scan<'_> {
             if self.sanitizer.is_on(group)
                 && let Some(found) = detector(self, at)
             {
-                push(&mut self.found, found);
-                return Some(found.end.max(at + 1));
+                let end = self.end_with_token(found.end);
+                push(&mut self.found, Redaction { end, ..found });
+                return Some(end.max(at + 1));
             }
             rows &= rows - 1;
         }

@@ -69,7 +69,10 @@ impl Sanitizer {
         match secrecy(self, Text(name.as_bytes()), 0, name.len()) {
             None | Some(Secrecy::Host) => false,
             Some(Secrecy::IfRandom) => value.is_string() && looks_random(value.label().as_bytes(), 16),
-            Some(Secrecy::Token) => value.number().is_none() || value.source().len() >= 6,
+            // A model's tokens are counted and numbered.
+            Some(Secrecy::Token) if Text(name.as_bytes()).has_before(name.len(), "token") => {
+                value.number().is_none() || value.source().len() >= 6
+            }
             Some(_) => true,
         }
     }

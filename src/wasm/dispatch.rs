@@ -86,6 +86,9 @@ impl Router {
             return to_json(&Object(&[("state", &reading.state.unwrap_or(current))]));
         };
         let mut notice = engine.0.notice(&evidence, Some(date_ms));
+        if reading.state.is_some() && self.0.is_afterword(&notice, &evidence, current, now_ms) {
+            return to_json(&Object(&[("state", &current)]));
+        }
         let state = match Channel::from_name(&via) {
             Some(channel) => {
                 dispatch::redirect(&mut notice, channel);
@@ -95,7 +98,8 @@ impl Router {
             None => dispatch::state_after_frame(current, reading.state, notice.kind, &evidence),
         };
         let sanitizer = &engine.0.sanitizer;
-        let msg_id = sanitizer.sanitize(&text("msgId"));
+        let given_id = text("msgId");
+        let msg_id = sanitizer.sanitize(if given_id.is_empty() { &evidence.msg_id } else { &given_id });
         let id = self.0.merge(&mut notice, &msg_id, call.get_number("newId").unwrap_or_default() as u32, now_ms);
         let routed = Object(&[
             ("notice", &notice),

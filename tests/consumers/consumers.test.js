@@ -16,14 +16,23 @@ import { startWorkerd } from "../support/workerd.js";
 const { app } = appWithTarball(import.meta.dirname);
 addProbe(app);
 
-const OFFLINE = { NEXT_TELEMETRY_DISABLED: "1", WRANGLER_SEND_METRICS: "false", WRANGLER_HIDE_BANNER: "true", DENO_NO_UPDATE_CHECK: "1", DO_NOT_TRACK: "1" };
+const OFFLINE = {
+  NEXT_TELEMETRY_DISABLED: "1",
+  WRANGLER_SEND_METRICS: "false",
+  WRANGLER_HIDE_BANNER: "true",
+  DENO_NO_UPDATE_CHECK: "1",
+  DO_NOT_TRACK: "1",
+};
 const bin = (name) => join(import.meta.dirname, "node_modules/.bin", name);
 const run = (command, ...args) => exec(app, command, args, OFFLINE).trim();
 
 test("Node 20: import and require, also where require cannot load a module", () => {
-  const node = process.env.npm_config_user_agent?.includes("node/v20.") ? process.env.npm_node_execpath : join(condaBin("nodejs=20"), "node");
+  const node = process.env.npm_config_user_agent?.includes("node/v20.")
+    ? process.env.npm_node_execpath
+    : join(condaBin("nodejs=20"), "node");
   assert.match(run(node, "--version"), /^v20\./);
-  for (const args of [["print.js"], ["print.cjs"], ["--no-experimental-require-module", "print.cjs"]]) assert.equal(run(node, ...args), EXPECTED);
+  for (const args of [["print.js"], ["print.cjs"], ["--no-experimental-require-module", "print.cjs"]])
+    assert.equal(run(node, ...args), EXPECTED);
 });
 
 test("Deno, with no permissions", () => assert.equal(run("deno", "run", "--no-lock", "print.js"), EXPECTED));
@@ -37,17 +46,36 @@ test("Vitest and Jest, in node and in jsdom", () => {
     "probe.jest.cjs": `const { EXPECTED, probe } = require("./probe.cjs"); ${body}`,
   });
   for (const environment of ["node", "jsdom"]) {
-    const vitest = run(bin("vitest"), "run", "--globals", `--environment=${environment}`, "--reporter=tap-flat", "probe.spec.js");
+    const vitest = run(
+      bin("vitest"),
+      "run",
+      "--globals",
+      `--environment=${environment}`,
+      "--reporter=tap-flat",
+      "probe.spec.js",
+    );
     assert.match(vitest, /^ok 1 /m);
-    const jest = run(bin("jest"), "--json", `--config=${JSON.stringify({ rootDir: app, testEnvironment: environment, testRegex: "jest\\.cjs$" })}`);
+    const jest = run(
+      bin("jest"),
+      "--json",
+      `--config=${JSON.stringify({ rootDir: app, testEnvironment: environment, testRegex: "jest\\.cjs$" })}`,
+    );
     assert.equal(JSON.parse(jest).numPassedTests, 1);
   }
 });
 
 test("webpack", async (t) => {
   const { default: webpack } = await import("webpack");
-  const config = { mode: "production", context: app, entry: "./page.js", output: { path: join(app, "webpack") }, performance: false };
-  const stats = await new Promise((resolve, reject) => webpack(config, (error, stats) => (error ? reject(error) : resolve(stats))));
+  const config = {
+    mode: "production",
+    context: app,
+    entry: "./page.js",
+    output: { path: join(app, "webpack") },
+    performance: false,
+  };
+  const stats = await new Promise((resolve, reject) =>
+    webpack(config, (error, stats) => (error ? reject(error) : resolve(stats))),
+  );
   assert.deepEqual([stats.compilation.errors, stats.compilation.warnings], [[], []]);
   writeFiles(app, { "webpack/index.html": '<meta charset="utf-8"><output></output><script src="main.js"></script>' });
   await assertPageRuns(await serveFolder(t, join(app, "webpack")));
@@ -55,13 +83,39 @@ test("webpack", async (t) => {
 
 test("wrangler: the probe runs in workerd, and the gateway example builds", async () => {
   const outdir = join(app, "wrangler");
-  run(bin("wrangler"), "deploy", "worker.js", "--dry-run", "--name=probe", "--compatibility-date=2026-12-01", `--outdir=${outdir}`);
-  const moduleOf = (type) => (path) => ({ type, path, contents: readFileSync(join(outdir, path), type === "ESModule" ? "utf8" : null) });
+  run(
+    bin("wrangler"),
+    "deploy",
+    "worker.js",
+    "--dry-run",
+    "--name=probe",
+    "--compatibility-date=2026-12-01",
+    `--outdir=${outdir}`,
+  );
+  const moduleOf = (type) => (path) => ({
+    type,
+    path,
+    contents: readFileSync(join(outdir, path), type === "ESModule" ? "utf8" : null),
+  });
   const wasm = readdirSync(outdir).filter((name) => name.endsWith(".wasm"));
-  const workerd = await startWorkerd({ modules: [moduleOf("ESModule")("worker.js"), ...wasm.map(moduleOf("CompiledWasm"))] });
-  assert.equal(await workerd.dispatchFetch("http://localhost/").then((it) => it.text()).finally(() => workerd.dispose()), EXPECTED);
+  const workerd = await startWorkerd({
+    modules: [moduleOf("ESModule")("worker.js"), ...wasm.map(moduleOf("CompiledWasm"))],
+  });
+  assert.equal(
+    await workerd
+      .dispatchFetch("http://localhost/")
+      .then((it) => it.text())
+      .finally(() => workerd.dispose()),
+    EXPECTED,
+  );
 
-  run(bin("wrangler"), "deploy", "--dry-run", `--config=${join(root, "examples/worker/wrangler.jsonc")}`, `--outdir=${join(app, "gateway")}`);
+  run(
+    bin("wrangler"),
+    "deploy",
+    "--dry-run",
+    `--config=${join(root, "examples/worker/wrangler.jsonc")}`,
+    `--outdir=${join(app, "gateway")}`,
+  );
 });
 
 test("Next.js: a client page, a Node route and an edge route", async (t) => {
@@ -87,10 +141,14 @@ test("Next.js: a client page, a Node route and an edge route", async (t) => {
     "app/edge/route.js": route("edge"),
   });
   run(bin("next"), "build");
-  const server = spawn(bin("next"), ["start", "--hostname=127.0.0.1", "--port=0"], { cwd: app, env: { ...process.env, ...OFFLINE } });
+  const server = spawn(bin("next"), ["start", "--hostname=127.0.0.1", "--port=0"], {
+    cwd: app,
+    env: { ...process.env, ...OFFLINE },
+  });
   t.after(() => server.kill());
   let printed = "";
-  while (!printed.includes("Ready")) printed += await once(server.stdout, "data", { signal: AbortSignal.timeout(60_000) });
+  while (!printed.includes("Ready"))
+    printed += await once(server.stdout, "data", { signal: AbortSignal.timeout(60_000) });
   const url = /http:\/\/127\.0\.0\.1:\d+/.exec(printed)[0];
   for (const path of ["/node", "/edge"]) assert.equal(await (await fetch(url + path)).text(), EXPECTED, path);
   await assertPageRuns(url);

@@ -8,7 +8,8 @@ import { serve } from "../support/server.js";
 function watch(options) {
   const dispatcher = createDispatcher(options);
   const events = [];
-  for (const name of ["session-expired", "toast", "chat", "report"]) dispatcher.on(name, (...args) => events.push([name, ...args]));
+  for (const name of ["session-expired", "toast", "chat", "report"])
+    dispatcher.on(name, (...args) => events.push([name, ...args]));
   const named = (wanted) => events.filter(([name]) => name === wanted).map(([, ...args]) => args);
   return { dispatcher, events, named };
 }
@@ -28,7 +29,10 @@ test("errors of the conversation go to the chat, and others to a toast", () => {
   ]) {
     const { dispatcher, events } = watch();
     assert.equal(dispatcher.dispatch(frame).channel, channel, JSON.stringify(frame));
-    assert.deepEqual(events.map(([name]) => name), [channel, "report"]);
+    assert.deepEqual(
+      events.map(([name]) => name),
+      [channel, "report"],
+    );
   }
 });
 
@@ -36,7 +40,12 @@ test("equal notices merge under one id until they stop coming", (t) => {
   let now = 0;
   t.mock.method(performance, "now", () => now);
   const { dispatcher, named } = watch();
-  for (const [at, error] of [[0, "A"], [1000, "A"], [2000, "B"], [60_000, "A"]]) {
+  for (const [at, error] of [
+    [0, "A"],
+    [1000, "A"],
+    [2000, "B"],
+    [60_000, "A"],
+  ]) {
     now = at;
     dispatcher.dispatch({ error });
   }
@@ -60,11 +69,36 @@ test("showing and tracking each report, with sanitized context", () => {
   dispatcher.showErrorToast("no /srv/app/a.txt");
   dispatcher.showChatError("Failed", { source: "chat", msgId: "m1", metadata: { token: "opaque", step: 2 } });
   dispatcher.trackError("Failed");
-  assert.deepEqual(events.map(([name]) => name), ["toast", "report", "chat", "report", "report"]);
+  assert.deepEqual(
+    events.map(([name]) => name),
+    ["toast", "report", "chat", "report", "report"],
+  );
   const [[toast], [chat], [tracked]] = named("report");
-  assert.deepEqual([toast.details, toast.source, toast.metadata, tracked.channel], ["no [path]", "unknown", {}, "none"]);
+  assert.deepEqual(
+    [toast.details, toast.source, toast.metadata, tracked.channel],
+    ["no [path]", "unknown", {}, "none"],
+  );
   assert.deepEqual([chat.source, chat.msgId, chat.metadata], ["chat", "m1", { token: "[secret]", step: 2 }]);
   assert.equal(named("chat")[0][1].msgId, "m1");
+});
+
+test("a frame's msg_id ties its notice to a message", () => {
+  const { dispatcher, named } = watch();
+  dispatcher.dispatch({ error: "Failed", msg_id: "m7" });
+  assert.equal(named("chat")[0][1].msgId, "m7");
+});
+
+test("a bare error state adds nothing to the error just before it", () => {
+  for (const [error, state] of [
+    ["insufficient_quota", "error"],
+    ["max steps exceeded", "paused"],
+  ]) {
+    const { dispatcher, named } = watch();
+    dispatcher.dispatch({ type: "RUN_ERROR", message: error });
+    assert.equal(dispatcher.dispatch({ type: "state", state: "error" }), null);
+    assert.deepEqual([named("chat").length, dispatcher.state], [1, state]);
+  }
+  assert.equal(createDispatcher().dispatch({ type: "state", state: "error" }).channel, "chat");
 });
 
 test("N11: the user's own stop gives no notice and no report", () => {
@@ -103,7 +137,10 @@ test("listen hears a WebSocket's text, binary frames and close", async (t) => {
   dispatcher.listen(socket);
   dispatcher.on("toast", ({ details }) => details === "as bytes" && socket.send("bye"));
   await once(socket, "close");
-  assert.deepEqual(named("toast").map(([notice]) => notice.details ?? notice.kind), ["as text", "as bytes", "unavailable"]);
+  assert.deepEqual(
+    named("toast").map(([notice]) => notice.details ?? notice.kind),
+    ["as text", "as bytes", "unavailable"],
+  );
 });
 
 test("misusing a dispatcher is a set-up error", () => {

@@ -24,7 +24,8 @@ for (const [family, members] of Map.groupBy(cases, (item) => item.family)) {
         continue;
       }
       assert.ok([expect.kind].flat().includes(notice?.kind), `${id} is ${notice?.kind}`);
-      for (const field of ["retryable", "retryAfterMs"]) if (field in expect) assert.equal(notice[field], expect[field], id);
+      for (const field of ["retryable", "retryAfterMs"])
+        if (field in expect) assert.equal(notice[field], expect[field], id);
       assert.doesNotMatch(notice.details ?? "", /"(error|message)":|<\/(html|title|h1)>|\[object Object\]/, id);
     }
   });
@@ -65,7 +66,19 @@ test("a notice has the design's fields", async () => {
 test("N1: no input yields [object Object] or an empty notice", () => {
   const cycle = {};
   cycle.error = cycle;
-  for (const value of [{}, [], [{}], null, undefined, "", 0, cycle, { detail: { a: {} } }, new Error(String({})), { message: {} }]) {
+  for (const value of [
+    {},
+    [],
+    [{}],
+    null,
+    undefined,
+    "",
+    0,
+    cycle,
+    { detail: { a: {} } },
+    new Error(String({})),
+    { message: {} },
+  ]) {
     const notice = explain(value);
     assert.deepEqual([notice.title, notice.details], ["Something went wrong", undefined]);
   }
@@ -74,10 +87,22 @@ test("N1: no input yields [object Object] or an empty notice", () => {
 
 test("N3, N4: JSON or a page inside a message is read like the response that it came from", () => {
   const body = JSON.stringify({ error: { type: "overloaded_error", message: "Busy now" } });
-  for (const error of [`Request failed: ${body} (attempt 2)`, new Error(body), new Error(JSON.stringify({ detail: body }))]) {
-    assert.partialDeepStrictEqual(explain(error), { kind: "unavailable", title: "Service unavailable", details: "Busy now" });
+  for (const error of [
+    `Request failed: ${body} (attempt 2)`,
+    new Error(body),
+    new Error(JSON.stringify({ detail: body })),
+  ]) {
+    assert.partialDeepStrictEqual(explain(error), {
+      kind: "unavailable",
+      title: "Service unavailable",
+      details: "Busy now",
+    });
   }
-  assert.partialDeepStrictEqual(explain(new Error("<html><title>504 Gateway Time-out</title></html>")), { kind: "timeout", status: 504, details: "504 Gateway Time-out" });
+  assert.partialDeepStrictEqual(explain(new Error("<html><title>504 Gateway Time-out</title></html>")), {
+    kind: "timeout",
+    status: 504,
+    details: "504 Gateway Time-out",
+  });
 });
 
 test("N5: a page parsed as JSON gives server trouble, without the parser's text", async () => {
@@ -91,14 +116,23 @@ test("N6: keys, key hashes and internal URLs reach no field of a notice or a rep
   const dispatcher = createDispatcher();
   const seen = [];
   dispatcher.on("report", (report) => seen.push(report));
-  seen.push(dispatcher.showErrorToast({ message, code: planted[0], request_id: planted[0] }, { source: message, msgId: planted[0], metadata: { message } }));
+  seen.push(
+    dispatcher.showErrorToast(
+      { message, code: planted[0], request_id: planted[0] },
+      { source: message, msgId: planted[0], metadata: { message } },
+    ),
+  );
   assert.equal(seen.length, 2);
   for (const value of planted) assert.ok(!leaked(JSON.stringify(seen), value));
 });
 
 test("N10: a provider's 401 asks for a key, and the app can say whose a 401 is", async () => {
   const kindOf = async (body, options) => (await explainResponse(new Response(body, { status: 401 }), options)).kind;
-  assert.partialDeepStrictEqual(explain({ status: 401, message: "Incorrect API key provided" }), { kind: "provider_auth", channel: "toast", action: "settings" });
+  assert.partialDeepStrictEqual(explain({ status: 401, message: "Incorrect API key provided" }), {
+    kind: "provider_auth",
+    channel: "toast",
+    action: "settings",
+  });
   assert.equal(await kindOf("Unauthorized"), "session_expired");
   assert.equal(await kindOf("Unauthorized", { unauthorized: "provider" }), "provider_auth");
   assert.equal(await kindOf("Invalid API key", { unauthorized: "app" }), "session_expired");
@@ -122,7 +156,9 @@ test("R10: a wait in prose is used, and the organisation beside it is hidden", (
 test("R11: Gemini's quotaId decides whether to wait or stop", () => {
   const limited = (quotaId) => {
     const details = [{ violations: [{ quotaId }] }, { retryDelay: "7s" }];
-    const { kind, retryAfterMs } = explain({ error: { code: 429, message: "You exceeded your current quota", details } });
+    const { kind, retryAfterMs } = explain({
+      error: { code: 429, message: "You exceeded your current quota", details },
+    });
     return [kind, retryAfterMs];
   };
   assert.deepEqual(limited("GenerateRequestsPerMinutePerProject"), ["rate_limit", 7000]);
@@ -131,7 +167,8 @@ test("R11: Gemini's quotaId decides whether to wait or stop", () => {
 
 test("waits are taken in the stated order, and a date without a Date header counts from now", async (t) => {
   t.mock.timers.enable({ apis: ["Date"], now: Date.UTC(2030, 0, 1) });
-  const waitOf = async (headers) => (await explainResponse(new Response("Try again in 3s", { status: 429, headers }))).retryAfterMs;
+  const waitOf = async (headers) =>
+    (await explainResponse(new Response("Try again in 3s", { status: 429, headers }))).retryAfterMs;
   assert.equal(await waitOf({ "Retry-After": "2", "Retry-After-Ms": "1500" }), 1500);
   assert.equal(await waitOf({ "Retry-After": "2" }), 2000);
   assert.equal(await waitOf({ "Retry-After": "Tue, 01 Jan 2030 00:01:00 GMT" }), 60_000);
@@ -157,9 +194,15 @@ test("an app's codes, phrases and kinds come first", () => {
     kinds: { quota: { severity: "critical", channel: "chat", title: "Upgrade", message: "Pick a plan." } },
     details: false,
   };
-  for (const error of [{ code: "seatLimit", status: 429, headers: { "retry-after": "5" } }, "Timed out: your TRIAL has\nended"]) {
+  for (const error of [
+    { code: "seatLimit", status: 429, headers: { "retry-after": "5" } },
+    "Timed out: your TRIAL has\nended",
+  ]) {
     const { kind, severity, channel, title, message, details } = explain(error, options);
-    assert.deepEqual([kind, severity, channel, title, message, details], ["quota", "critical", "chat", "Upgrade", "Pick a plan.", undefined]);
+    assert.deepEqual(
+      [kind, severity, channel, title, message, details],
+      ["quota", "critical", "chat", "Upgrade", "Pick a plan.", undefined],
+    );
   }
   assert.equal(explain({ status: 418 }, options).kind, "config");
   assert.throws(() => explain("", { kinds: { quoat: {} } }), { field: "kinds.quoat" });
@@ -169,7 +212,8 @@ test("an app's codes, phrases and kinds come first", () => {
 
 test("an error frame with a 6 MB screenshot is still read", () => {
   const frame = { screenshot: "A".repeat(6e6), observation: "error", content: "Element not visible" };
-  for (const form of [frame, JSON.stringify(frame)]) assert.partialDeepStrictEqual(dispatch(form), { kind: "tool", details: "Element not visible" });
+  for (const form of [frame, JSON.stringify(frame)])
+    assert.partialDeepStrictEqual(dispatch(form), { kind: "tool", details: "Element not visible" });
 });
 
 test("explainResponse ends on a body that never does, fast or stalled", async (t) => {

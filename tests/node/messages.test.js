@@ -9,13 +9,16 @@ const catalogues = await Promise.all(tags.map(async (tag) => (await import(`soft
 const [de, ja] = ["de", "ja"].map((tag) => catalogues[tags.indexOf(tag)]);
 
 // The design's table: severity, whether to retry, and the action.
-const KINDS = `session_expired high no sign-in; forbidden high no; provider_auth high no settings; git_auth high no settings;
+const KINDS =
+  `session_expired high no sign-in; forbidden high no; provider_auth high no settings; git_auth high no settings;
   config high no settings; rate_limit low yes retry; quota medium no billing; content_policy medium no rephrase;
   context_length medium no new-chat; timeout medium yes retry; network medium yes retry; unavailable high yes retry;
   server_error critical yes retry; runtime critical yes retry; validation medium no rephrase; patch medium no rephrase;
   not_found medium no; conflict low yes retry; llm_parse low yes retry; tool low no; tool_not_found low no;
   max_steps medium no resume; storage medium no; retrieval medium no; workflow high no support; mcp medium no settings;
-  cancelled low no; unknown medium no retry`.split(";").map((row) => row.trim().split(" "));
+  cancelled low no; unknown medium no retry`
+    .split(";")
+    .map((row) => row.trim().split(" "));
 
 test("each kind has its defaults and its own wording, and the Kind type lists them all", () => {
   for (const [kind, severity, retry, action] of KINDS) {
@@ -24,12 +27,23 @@ test("each kind has its defaults and its own wording, and the Kind type lists th
     assert.deepEqual([notice.title, notice.message], [en.messages[`${kind}.title`], en.messages[`${kind}.message`]]);
     assert.equal(userMessage(kind.toUpperCase()), notice.message);
   }
-  const declared = /type Kind =([^;]+);/.exec(readFileSync(new URL("../../js/types.ts", import.meta.url), "utf8"))[1].match(/\w+/g);
-  assert.deepEqual(declared, KINDS.map(([kind]) => kind));
+  const declared = /type Kind =([^;]+);/
+    .exec(readFileSync(new URL("../../js/types.ts", import.meta.url), "utf8"))[1]
+    .match(/\w+/g);
+  assert.deepEqual(
+    declared,
+    KINDS.map(([kind]) => kind),
+  );
 });
 
 test("userMessage knows the older names, and words the rest as a failed operation", () => {
-  for (const [name, kind] of Object.entries({ LLM_Parse_Error: "llm_parse", validation_error: "validation", patch_error: "patch", llm_timeout: "timeout", llm_rate_limit: "rate_limit" })) {
+  for (const [name, kind] of Object.entries({
+    LLM_Parse_Error: "llm_parse",
+    validation_error: "validation",
+    patch_error: "patch",
+    llm_timeout: "timeout",
+    llm_rate_limit: "rate_limit",
+  })) {
     assert.equal(userMessage(name), en.messages[`${kind}.message`]);
   }
   assert.equal(userMessage("nope"), "Failed to process the request. Try again.");
@@ -73,7 +87,10 @@ test("waits read naturally", () => {
 
 test("a partial catalogue falls back key by key, and a dispatcher can change its language", () => {
   const dispatcher = createDispatcher({ locale: { tag: "nl_nl", messages: { "timeout.title": "Geen antwoord" } } });
-  assert.partialDeepStrictEqual(dispatcher.trackError("timed out"), { title: "Geen antwoord", message: en.messages["timeout.message"] });
+  assert.partialDeepStrictEqual(dispatcher.trackError("timed out"), {
+    title: "Geen antwoord",
+    message: en.messages["timeout.message"],
+  });
   dispatcher.setLocale(de);
   assert.equal(dispatcher.trackError("timed out").title, de.messages["timeout.title"]);
 });

@@ -2,7 +2,16 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { createDispatcher, engineStatus, explain, explainResponse, redactions, sanitize, scrub, userMessage } from "softland";
+import {
+  createDispatcher,
+  engineStatus,
+  explain,
+  explainResponse,
+  redactions,
+  sanitize,
+  scrub,
+  userMessage,
+} from "softland";
 import { root } from "../../scripts/shell.js";
 
 function hostileValues() {
@@ -13,14 +22,32 @@ function hostileValues() {
   revoked.revoke();
   let shared = {};
   for (let level = 0; level < 50; level++) shared = { error: shared, cause: shared };
-  const endless = () => new Proxy({}, { ownKeys: () => ["error"], getOwnPropertyDescriptor: () => ({ enumerable: true, configurable: true }), get: endless });
+  const endless = () =>
+    new Proxy(
+      {},
+      {
+        ownKeys: () => ["error"],
+        getOwnPropertyDescriptor: () => ({ enumerable: true, configurable: true }),
+        get: endless,
+      },
+    );
   return [
     ...[cycle, revoked.proxy, shared, endless(), new Proxy({}, new Proxy({}, { get: () => fail }))],
     Object.defineProperty(new Error(), "message", { get: fail }),
     Object.defineProperty({}, "error", { get: fail, enumerable: true }),
     Object.assign(new Error("x"), { name: Symbol(), stack: 5 }),
     Object.assign(Object.create({}), { toJSON: fail, toString: fail }),
-    ...[10n, Symbol("s"), fail, NaN, undefined, null, Object.create(null), new Array(1e9), new Uint8Array([0xff, 0x7b])],
+    ...[
+      10n,
+      Symbol("s"),
+      fail,
+      NaN,
+      undefined,
+      null,
+      Object.create(null),
+      new Array(1e9),
+      new Uint8Array([0xff, 0x7b]),
+    ],
     ...["\ud800", '{"error": "\\ud800', '{"error":'.repeat(1e4), "[".repeat(1e5), "\0"],
   ];
 }
@@ -28,7 +55,14 @@ function hostileValues() {
 test("N2: no value makes a call throw or the engine fall back, and the next notice still shows", async () => {
   const dispatcher = createDispatcher();
   for (const [index, value] of hostileValues().entries()) {
-    const shown = [sanitize(value), redactions(value), scrub(value), userMessage(value, { details: value }), explain(value), await explainResponse(value)];
+    const shown = [
+      sanitize(value),
+      redactions(value),
+      scrub(value),
+      userMessage(value, { details: value }),
+      explain(value),
+      await explainResponse(value),
+    ];
     dispatcher.dispatch(value);
     dispatcher.showChatError(value, value);
     dispatcher.trackError("x", { source: value, msgId: value, metadata: value });
@@ -41,12 +75,17 @@ test("N2: no value makes a call throw or the engine fall back, and the next noti
 test("past a limit, the answer says that the input was too large", () => {
   const MIB = 1 << 20;
   assert.equal(sanitize(" ".repeat(4 * MIB)).length, 4 * MIB);
-  for (const text of [" ".repeat(4 * MIB + 1), "é".repeat(2 * MIB + 1)]) assert.equal(sanitize(text), "[input too large]");
+  for (const text of [" ".repeat(4 * MIB + 1), "é".repeat(2 * MIB + 1)])
+    assert.equal(sanitize(text), "[input too large]");
 
   const dispatcher = createDispatcher();
   assert.equal(dispatcher.dispatch(" ".repeat(32 * MIB)), null);
   for (const frame of [" ".repeat(32 * MIB + 1), new Uint8Array(32 * MIB + 1), { error: " ".repeat(33 * MIB) }]) {
-    assert.partialDeepStrictEqual(dispatcher.dispatch(frame), { kind: "validation", code: "input_too_large", details: "[input too large]" });
+    assert.partialDeepStrictEqual(dispatcher.dispatch(frame), {
+      kind: "validation",
+      code: "input_too_large",
+      details: "[input too large]",
+    });
   }
 
   const nested = (depth) => (depth === 0 ? "end" : [nested(depth - 1)]);
@@ -72,14 +111,27 @@ test("N13: with WebAssembly blocked, answers are generic and ordinary frames sta
     return {
       status: softland.engineStatus(),
       texts: [softland.sanitize(raw), softland.scrub({ raw }), softland.userMessage("timeout", { details: raw })],
-      notices: [softland.explain(raw), dispatch({ error: raw }), dispatch(`data: {"type":"error","errorText":"${raw}"}`)],
+      notices: [
+        softland.explain(raw),
+        dispatch({ error: raw }),
+        dispatch(`data: {"type":"error","errorText":"${raw}"}`),
+      ],
       chat: showChatError(raw).channel,
       ordinary: [dispatch({ message: "error", error: null }), dispatch("hello"), dispatch({ code: 1000, reason: "" })],
       tries,
     };
   });
   const message = "An unexpected problem came up. Try again.";
-  const generic = { kind: "unknown", severity: "medium", channel: "toast", title: "Something went wrong", message, action: "retry", retryable: false, count: 1 };
+  const generic = {
+    kind: "unknown",
+    severity: "medium",
+    channel: "toast",
+    title: "Something went wrong",
+    message,
+    action: "retry",
+    retryable: false,
+    count: 1,
+  };
   assert.deepEqual(answers, {
     status: "unavailable",
     texts: ["[unavailable]", "[unavailable]", message],

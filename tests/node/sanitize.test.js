@@ -22,14 +22,21 @@ test("a case reads the same with CRLF, a byte-order mark, or inside a JSON strin
     const { text, hide } = fill(item, 1);
     for (const form of [text.replaceAll("\n", "\r\n"), `\ufeff${text}`, JSON.stringify({ message: text })]) {
       const output = sanitize(form);
-      assert.equal(hide.find((value) => leaked(output, value)), undefined, `${item.id}: ${output}`);
+      assert.equal(
+        hide.find((value) => leaked(output, value)),
+        undefined,
+        `${item.id}: ${output}`,
+      );
     }
   }
 });
 
 test("what is left reads well", () => {
   for (const [text, expected] of [
-    [`could not connect to postgresql://app:${password}@db.internal/prod: timeout`, "could not connect to [database_url]: timeout"],
+    [
+      `could not connect to postgresql://app:${password}@db.internal/prod: timeout`,
+      "could not connect to [database_url]: timeout",
+    ],
     [`GET https://svc:${password}@api.example.com/v1 failed.`, "GET [url] failed."],
     ["open 'C:\\Users\\Ana Ruiz\\a.txt' failed", "open '[path]' failed"],
     ['Traceback (most recent call last):\n  File "/srv/a.py", line 3, in f\n    g()\nKeyError: 1', "KeyError: 1"],
@@ -45,28 +52,49 @@ test("what is left reads well", () => {
 test("redactions are UTF-16 ranges with rule ids", () => {
   const text = "😀 密钥 ana@example.com in /srv/app/é.txt";
   const found = redactions(text).map(({ start, end, rule }) => [text.slice(start, end), rule]);
-  assert.deepEqual(found, [["ana@example.com", "email"], ["/srv/app/é.txt", "path"]]);
+  assert.deepEqual(found, [
+    ["ana@example.com", "email"],
+    ["/srv/app/é.txt", "path"],
+  ]);
 });
 
 test("property: sanitizing twice changes nothing", () => {
   const { pick, slice, below } = random(1);
   const texts = cases.map((item) => fill(item, 1).text);
   for (let round = 0; round < 20_000; round++) {
-    const text = Array.from({ length: 1 + below(3) }, () => slice(pick(texts)) + pick(["", " ", "\n", ": ", ","])).join("");
+    const text = Array.from({ length: 1 + below(3) }, () => slice(pick(texts)) + pick(["", " ", "\n", ": ", ","])).join(
+      "",
+    );
     const once = sanitize(text);
     assert.equal(sanitize(once), once, JSON.stringify(text));
   }
 });
 
-const SHAPED = ["openai_legacy", "openai_project", "anthropic", "groq", "google_api_key", "aws_key_id", "github_classic", "gitlab", "slack_bot", "stripe", "jwt", "sendgrid"];
+const SHAPED = [
+  "openai_legacy",
+  "openai_project",
+  "anthropic",
+  "groq",
+  "google_api_key",
+  "aws_key_id",
+  "github_classic",
+  "gitlab",
+  "slack_bot",
+  "stripe",
+  "jwt",
+  "sendgrid",
+];
 
 test("property: a planted secret survives in no surrounding text", () => {
   const { pick, slice } = random(2);
   const texts = cases.map((item) => fill(item, 1).text);
   for (let round = 0; round < 10_000; round++) {
     const planted = secret(pick(SHAPED), 100 + (round % 50));
-    const text = `${slice(pick(texts))}${pick([" ", "\n", "=", '"', "(", "\\n", "%20", "\u001b[1m", "：", "中"])}${planted}${pick([" ", '"', ")", "。"])}${slice(pick(texts))}`;
-    assert.ok(!leaked(sanitize(text), planted), JSON.stringify(text));
+    const before = slice(pick(texts)) + pick([" ", "\n", "=", '"', "(", "\\n", "%20", "\u001b[1m", "：", "中"]);
+    const after = pick([" ", '"', ")", "。"]) + slice(pick(texts));
+    // Two JWTs share their field names.
+    if (leaked(before + after, planted)) continue;
+    assert.ok(!leaked(sanitize(before + planted + after), planted), JSON.stringify(before + planted + after));
   }
 });
 
@@ -91,7 +119,10 @@ test("a group can be switched off, and the others still apply", () => {
 
 test("the allow list spares exact texts, but never a known secret", () => {
   const options = { allow: ["help@example.com", "/etc/hosts"], secrets: ["/etc/hosts"] };
-  assert.equal(sanitize("help@example.com, ana@example.com, /etc/hosts", options), "help@example.com, [email], [secret]");
+  assert.equal(
+    sanitize("help@example.com, ana@example.com, /etc/hosts", options),
+    "help@example.com, [email], [secret]",
+  );
 });
 
 test("extra key names apply in text and in objects, in any spelling", () => {
@@ -102,7 +133,13 @@ test("extra key names apply in text and in objects, in any spelling", () => {
 test("exact secrets are found through JSON, percent and form encoding", () => {
   const value = `${password} "é/&`;
   const ascii = JSON.stringify(value).slice(1, -1).replace("é", "\\u00e9");
-  for (const form of [value, ascii, encodeURIComponent(value), encodeURIComponent(ascii), new URLSearchParams({ a: value }).toString().slice(2)]) {
+  for (const form of [
+    value,
+    ascii,
+    encodeURIComponent(value),
+    encodeURIComponent(ascii),
+    new URLSearchParams({ a: value }).toString().slice(2),
+  ]) {
     assert.equal(sanitize(`sent ${form} today`, { secrets: [undefined, "", `${value}\n`] }), "sent [secret] today");
   }
 });
@@ -136,7 +173,14 @@ test("a bad option is a set-up error that names the field and not the value", ()
     [() => compilePatterns(["a", `(?=${password})`]), "patterns[1]"],
     [() => compilePatterns(["a*"]), "patterns[0]"],
   ]) {
-    assert.throws(setUp, (error) => error instanceof Error && error.code === "invalid_option" && error.field === field && !error.message.includes(password));
+    assert.throws(
+      setUp,
+      (error) =>
+        error instanceof Error &&
+        error.code === "invalid_option" &&
+        error.field === field &&
+        !error.message.includes(password),
+    );
   }
   assert.equal(sanitize("/srv/a/b"), "[path]");
 });

@@ -14,24 +14,44 @@ import { serve } from "../support/server.js";
 
 const messages = [{ role: "user", content: "What does 'content policy' mean?" }];
 const CLIENTS = {
-  openai: (baseURL, signal) => new OpenAI({ baseURL, apiKey: "test", maxRetries: 0 }).chat.completions.create({ model: "m", messages }, { signal }),
-  anthropic: (baseURL, signal) => new Anthropic({ baseURL, apiKey: "test", maxRetries: 0 }).messages.create({ model: "m", max_tokens: 1, messages }, { signal }),
-  ai: (baseURL, abortSignal) => generateText({ model: createOpenAI({ baseURL, apiKey: "test" }).chat("m"), messages, maxRetries: 0, abortSignal }),
+  openai: (baseURL, signal) =>
+    new OpenAI({ baseURL, apiKey: "test", maxRetries: 0 }).chat.completions.create(
+      { model: "m", messages },
+      { signal },
+    ),
+  anthropic: (baseURL, signal) =>
+    new Anthropic({ baseURL, apiKey: "test", maxRetries: 0 }).messages.create(
+      { model: "m", max_tokens: 1, messages },
+      { signal },
+    ),
+  ai: (baseURL, abortSignal) =>
+    generateText({ model: createOpenAI({ baseURL, apiKey: "test" }).chat("m"), messages, maxRetries: 0, abortSignal }),
   axios: (url, signal) => axios.post(url, { messages }, { signal, proxy: false }),
 };
 
 const json = (status, error, headers) => (_, response) =>
   response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify({ error }));
 const FAILURES = [
-  [json(429, { message: "No credit", code: "insufficient_quota" }), { kind: "quota", retryable: false, details: "No credit", status: 429 }],
+  [
+    json(429, { message: "No credit", code: "insufficient_quota" }),
+    { kind: "quota", retryable: false, details: "No credit", status: 429 },
+  ],
   [json(429, { message: "Slow down" }, { "retry-after": "7" }), { kind: "rate_limit", retryAfterMs: 7000 }],
   [json(401, { message: "Incorrect API key provided" }), { kind: "provider_auth" }],
   [json(400, { message: "prompt is too long: 200429 tokens" }), { kind: "context_length" }],
   [json(400, { message: "Unknown field" }), { kind: "validation" }],
-  [(_, response) => response.writeHead(502, { "content-type": "text/html" }).end("<html><title>502 Bad Gateway</title></html>"), { kind: "unavailable" }],
+  [
+    (_, response) =>
+      response.writeHead(502, { "content-type": "text/html" }).end("<html><title>502 Bad Gateway</title></html>"),
+    { kind: "unavailable" },
+  ],
   [(request) => request.socket.destroy(), { kind: "network" }],
 ];
-const thrownBy = (call) => call.then(() => assert.fail("it succeeded"), (error) => error);
+const thrownBy = (call) =>
+  call.then(
+    () => assert.fail("it succeeded"),
+    (error) => error,
+  );
 
 for (const [name, call] of Object.entries(CLIENTS)) {
   test(`what ${name} throws is understood`, async (t) => {
@@ -41,7 +61,10 @@ for (const [name, call] of Object.entries(CLIENTS)) {
     }
     const stop = new AbortController();
     const { url } = await serve(t, () => stop.abort());
-    assert.partialDeepStrictEqual(explain(await thrownBy(call(url, stop.signal))), { kind: "cancelled", channel: "none" });
+    assert.partialDeepStrictEqual(explain(await thrownBy(call(url, stop.signal))), {
+      kind: "cancelled",
+      channel: "none",
+    });
   });
 }
 
@@ -49,7 +72,12 @@ test("a model SDK's 401 is the provider's even when it does not say so", async (
   const { url } = await serve(t, json(401, { message: "Unauthorized" }));
   const kinds = {};
   for (const [name, call] of Object.entries(CLIENTS)) kinds[name] = explain(await thrownBy(call(url))).kind;
-  assert.deepEqual(kinds, { openai: "provider_auth", anthropic: "provider_auth", ai: "provider_auth", axios: "session_expired" });
+  assert.deepEqual(kinds, {
+    openai: "provider_auth",
+    anthropic: "provider_auth",
+    ai: "provider_auth",
+    axios: "session_expired",
+  });
 });
 
 test("an error in the middle of a stream is understood", async (t) => {
@@ -59,7 +87,10 @@ test("an error in the middle of a stream is understood", async (t) => {
   });
   const options = { baseURL: url, apiKey: "test" };
   const request = { model: "m", max_tokens: 1, messages, stream: true };
-  for (const stream of [await new Anthropic(options).messages.create(request), await new OpenAI(options).chat.completions.create(request)]) {
+  for (const stream of [
+    await new Anthropic(options).messages.create(request),
+    await new OpenAI(options).chat.completions.create(request),
+  ]) {
     assert.equal(explain(await thrownBy(Array.fromAsync(stream))).kind, "unavailable");
   }
 });
@@ -68,7 +99,11 @@ test("a Socket.IO client's refusals, events and drops reach a dispatcher", async
   const { server, url } = await serve(t);
   const backend = new Server(server);
   t.after(() => backend.close());
-  backend.of("/refused").use((_, next) => next(Object.assign(new Error("Settings not found"), { data: { msg_id: "CONFIGURATION$SETTINGS_NOT_FOUND" } })));
+  backend
+    .of("/refused")
+    .use((_, next) =>
+      next(Object.assign(new Error("Settings not found"), { data: { msg_id: "CONFIGURATION$SETTINGS_NOT_FOUND" } })),
+    );
   backend.on("connection", (socket) => {
     socket.emit("oh_event", { message: "Error 429 means…" });
     socket.emit("oh_event", { error: "Invalid token", error_code: 401 });
@@ -78,7 +113,10 @@ test("a Socket.IO client's refusals, events and drops reach a dispatcher", async
   const dispatcher = createDispatcher();
   const seen = [];
   dispatcher.on("report", ({ kind, channel }) => seen.push([kind, channel]));
-  for (const [namespace, last] of [["/refused", "connect_error"], ["/", "disconnect"]]) {
+  for (const [namespace, last] of [
+    ["/refused", "connect_error"],
+    ["/", "disconnect"],
+  ]) {
     const client = io(url + namespace, { reconnection: false, forceNew: true, transports: ["websocket"] });
     const stop = dispatcher.listen(client);
     client.on("bye", (acknowledge) => acknowledge());
@@ -86,5 +124,9 @@ test("a Socket.IO client's refusals, events and drops reach a dispatcher", async
     stop();
     client.close();
   }
-  assert.deepEqual(seen, [["config", "chat"], ["session_expired", "session-expired"], ["network", "toast"]]);
+  assert.deepEqual(seen, [
+    ["config", "chat"],
+    ["session_expired", "session-expired"],
+    ["network", "toast"],
+  ]);
 });

@@ -20,9 +20,12 @@ export function addProbe(app) {
     "probe.cjs": transformSync(readFileSync(join(app, "probe.js"), "utf8"), { format: "cjs" }).code,
     "print.js": 'import { probe } from "./probe.js"; probe().then(console.log);',
     "print.cjs": 'require("./probe.cjs").probe().then(console.log);',
-    "page.js": 'import { probe } from "./probe.js"; import "softland/ui"; probe().then((text) => (document.querySelector("output").textContent = text));',
-    "index.html": '<!doctype html><meta charset="utf-8"><output></output><script type="module" src="./page.js"></script>',
-    "worker.js": 'import { probe } from "./probe.js"; export default { fetch: async () => new Response(await probe()) };',
+    "page.js":
+      'import { probe } from "./probe.js"; import { createDispatcher } from "softland"; import { mountNotices } from "softland/ui"; mountNotices(createDispatcher()); probe().then((text) => (document.querySelector("output").textContent = text));',
+    "index.html":
+      '<!doctype html><meta charset="utf-8"><output></output><script type="module" src="./page.js"></script>',
+    "worker.js":
+      'import { probe } from "./probe.js"; export default { fetch: async () => new Response(await probe()) };',
   });
 }
 

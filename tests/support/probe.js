@@ -18,7 +18,8 @@ export async function probe() {
   collector.add({ serverName: "files", serverType: "stdio", message: "no /srv/mcp/run" });
 
   // jsdom has no Request.
-  const problem = globalThis.Request && (await withErrors(() => Promise.reject(limited))(new Request("http://localhost/")));
+  const problem =
+    globalThis.Request && (await withErrors(() => Promise.reject(limited))(new Request("http://localhost/")));
   return JSON.stringify([
     engineStatus(),
     sanitize("é EMP-1 /srv/app/a.txt", { patterns: compilePatterns([/EMP-\d/]) }),

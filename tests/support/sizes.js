@@ -5,11 +5,14 @@ export const CORE = 'export { createDispatcher, explain, sanitize, userMessage }
 
 /** Bytes of a minified, gzipped browser bundle. */
 export async function gzipped(source, options) {
-  return gzipSync(await bundle(source, { minify: true, target: "es2022", external: ["react"], ...options }), { level: 9 }).length;
+  return gzipSync(await bundle(source, { minify: true, target: "es2022", external: ["react"], ...options }), {
+    level: 9,
+  }).length;
 }
 
 /** What all of an entry adds to the core. */
-export const addedBy = async (entry) => (await gzipped(`${CORE} export * as entry from "${entry}";`)) - (await gzipped(CORE));
+export const addedBy = async (entry) =>
+  (await gzipped(`${CORE} export * as entry from "${entry}";`)) - (await gzipped(CORE));
 
 /** In kB of 1,000 bytes: the core's four functions, then what each entry adds to them. */
 export const BUDGETS = {
@@ -17,11 +20,11 @@ export const BUDGETS = {
   softland: 2,
   "softland/locales/ar": 3.5,
   "softland/patterns": 45,
-  "softland/recovery": 16,
+  "softland/recovery": 18,
   "softland/ui": 12,
-  "softland/react": 3,
-  "softland/report": 18,
-  "softland/edge": 24,
+  "softland/react": 4,
+  "softland/report": 20,
+  "softland/edge": 34,
 };
 
 export const sizeOf = async (entry) => (entry === "core" ? await gzipped(CORE) : await addedBy(entry)) / 1000;

@@ -13,7 +13,7 @@ pub const NAMES: &str = "account accounts accountid org orgid organization organ
 pub fn prefixed(scan: &mut Scan, at: usize) -> Option<Redaction> {
     let body = scan.text.after_any(at, "org-|org_|proj_|acct_|wrkspc_")?;
     let end = scan.text.skip(body, &ALNUM);
-    looks_random(scan.text.slice(body, end), 14).then(|| Rule::AccountId.hides(at, end))?
+    (end - body >= 20 || looks_random(scan.text.slice(body, end), 14)).then(|| Rule::AccountId.hides(at, end))?
 }
 
 /// `organization org-…`, `account_id: 1234…`, `/subscriptions/<uuid>`, `projects/<id>/locations`
@@ -37,7 +37,7 @@ pub fn after_name(scan: &mut Scan, at: usize) -> Option<Redaction> {
         || text.has(end, "/locations/")
         || text.has_any(end, "/secrets/|/topics/|/databases/") && text.has(at, "projects/")
         || !text.has(at, "project") && looks_random(id, 24);
-    is_id.then(|| Rule::AccountId.hides(start, end))?
+    is_id.then(|| Rule::AccountId.hides(start, text.skip(end, &NAME)))?
 }
 
 /// The fifth field of `arn:partition:service:region:account:resource`

@@ -70,7 +70,7 @@ pub fn at_slash(scan: &mut Scan, at: usize) -> Option<Redaction> {
     if is_known || found.rule == Rule::StackFrame || is_file(text, found) {
         return Some(found);
     }
-    scan.no_path_until = found.end;
+    (scan.no_path_until, scan.has_looked_far) = (found.end, true);
     None
 }
 

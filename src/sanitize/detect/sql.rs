@@ -46,6 +46,7 @@ pub fn statement(scan: &mut Scan, at: usize) -> Option<Redaction> {
         words.any(|word| companions.contains(word) && Text(word).at(1).is_ascii_uppercase() == is_shouted)
             && (is_shouted || has_syntax(text, at, verb_end, end))
     };
+    scan.has_looked_far |= !is_sql;
     is_sql.then(|| Rule::Sql.hides(at, statement_end(text, at)))?
 }
 

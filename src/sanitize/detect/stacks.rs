@@ -85,8 +85,9 @@ pub fn at_frame(scan: &mut Scan, at: usize) -> Option<Redaction> {
     }
     let name = window.after_any(name, "async |new ").unwrap_or(name);
     let name_end = window.skip(name, &SYMBOL);
-    let end = call_end(window, name, name_end, is_indented).or_else(|| bare_location_end(window, name, is_indented))?;
-    remove(text, at, end)
+    let end = call_end(window, name, name_end, is_indented).or_else(|| bare_location_end(window, name, is_indented));
+    scan.has_looked_far |= end.is_none() && (is_indented || text.has_any(name_end, "(| ("));
+    remove(text, at, end?)
 }
 
 /// `script.pl line 12.` and `script.pl line 12, <STDIN> line 3.`

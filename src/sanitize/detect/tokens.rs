@@ -132,7 +132,7 @@ pub fn at_prefix(scan: &mut Scan, at: usize) -> Option<Redaction> {
 }
 
 fn token(text: Text, at: usize, is_glued: bool) -> Option<Redaction> {
-    let slot = slot(text.at_inline(at), text.at_inline(at + 1), text.at_inline(at + 2));
+    let slot = slot(text.at(at), text.at(at + 1), text.at(at + 2));
     let mut index = usize::from(FIRST_SHAPE[slot]).wrapping_sub(1);
     while index < SHAPES.len() && usize::from(SHAPES[index].slot) == slot {
         if let Some(found) = SHAPES[index].find(text, at, is_glued) {
@@ -161,14 +161,16 @@ impl Shape {
             _ if body.len() < MIN_BODY => false,
             Body::Any | Body::Dotted | Body::Base64 if is_glued => body.len() >= 20 && length > 3,
             // `napi_create_string` and `SG.Settings` are names.
-            Body::Any | Body::Dotted | Body::Base64 => class_changes(body) > 0 || Text(body).skip(0, &ALNUM) >= 10,
+            Body::Any | Body::Dotted | Body::Base64 => {
+                Text(body).until(10).skip(0, &ALNUM) == 10 || class_changes(body) > 0
+            }
             Body::Capitals => (10..=16).contains(&body.len()) && !body.iter().any(u8::is_ascii_lowercase),
             Body::Random if is_glued => Text(body).skip(0, &ALNUM) >= 32 && class_changes(body) >= 8,
             Body::Random => looks_random(body, 10),
             Body::Long => !is_glued && body.len() >= 28 && class_changes(body) >= 6,
         };
         static DOT: Set = Set::of(".");
-        let end = fits.then(|| text.trim_end(start, text.skip(start, set), &DOT))?;
+        let end = fits.then(|| text.trim_end(start, text.skip(start + body.len(), set), &DOT))?;
         Rule::Token.hides(at, if self.body == Body::Capitals { paired_secret_end(text, end) } else { end })
     }
 }

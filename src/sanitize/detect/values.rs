@@ -178,11 +178,16 @@ pub fn is_plain_word(value: &[u8]) -> bool {
 
 /// How often a letter meets a digit, or a capital follows a small letter.
 pub fn class_changes(value: &[u8]) -> usize {
-    let changes = |before: u8, after: u8| {
-        ALNUM.has(before) && ALNUM.has(after) && before.is_ascii_digit() != after.is_ascii_digit()
-            || before.is_ascii_lowercase() && after.is_ascii_uppercase()
-    };
-    value.iter().zip(value.iter().skip(1)).filter(|(before, after)| changes(**before, **after)).count()
+    let (mut changes, mut rest) = (0, value);
+    while let [before, later @ ..] = rest
+        && let &[after, ..] = later
+    {
+        let is_capital_after_small = before.wrapping_sub(b'a') < 26 && after.wrapping_sub(b'A') < 26;
+        changes += (ALNUM.has(*before) & ALNUM.has(after) & (DIGIT.has(*before) != DIGIT.has(after))
+            | is_capital_after_small) as usize;
+        rest = later;
+    }
+    changes
 }
 
 /// Whether this is at least `shortest` bytes of generated text, as opposed to a name, a number or a sentence.
@@ -191,6 +196,9 @@ pub fn looks_random(value: &[u8], shortest: usize) -> bool {
         return false;
     }
     let changes = class_changes(value);
+    if changes >= 4 && changes * 3 >= value.len() {
+        return true;
+    }
     let has_digit = value.iter().any(u8::is_ascii_digit);
     let longest_run = value.split(|byte| !ALNUM.has(*byte)).map(<[u8]>::len).max().unwrap_or(0);
     // camelCase changes about once in six letters, random letters once in four, and with digits twice as often.

@@ -1,0 +1,6 @@
+import { createDispatcher } from "softland";
+import { mountNotices } from "softland/ui";
+
+const dispatcher = createDispatcher();
+mountNotices(dispatcher);
+dispatcher.listen(new WebSocket("/agent"));
