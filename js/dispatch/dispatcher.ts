@@ -29,7 +29,9 @@ export interface Controls {
   settings(): Settings;
   setState(state: RunState, progress?: Omit<StateChange, "previous">): void;
   /** Shows a task's failure and sets the state, unless that has just been done for the same `error`. */
-  fail(error: unknown, flattened?: string): void;
+  fail(error: unknown, flattened: string, settings: Settings): void;
+  /** As `dispatch`, for a frame that is known to be an error. */
+  route(frame: string, settings: Settings): void;
 }
 
 const controls = new WeakMap<Dispatcher, Controls>();
@@ -81,7 +83,13 @@ export function createDispatcher(options?: DispatcherOptions): Dispatcher {
     if (next !== previous || progress) emit("state", next, { previous, ...progress });
   }
 
-  function decide(via: Via, input: string, error: unknown, context: ErrorContext | undefined): Outcome {
+  function decide(
+    via: Via,
+    input: string,
+    error: unknown,
+    context: ErrorContext | undefined,
+    using: Settings,
+  ): Outcome {
     const field = (name: keyof ErrorContext): unknown => safely(() => context?.[name]);
     const known = JSON.stringify({
       via,
@@ -93,7 +101,7 @@ export function createDispatcher(options?: DispatcherOptions): Dispatcher {
     });
     const call = `{"metadata":${flatten(field("metadata") ?? {}) || `"${TOO_LARGE}"`},${known.slice(1)}`;
     return withEngine<Outcome>(
-      settings,
+      using,
       (engine, instance) => {
         const router = instance.resident(dispatcher, newRouter);
         return JSON.parse(
@@ -102,7 +110,7 @@ export function createDispatcher(options?: DispatcherOptions): Dispatcher {
       },
       () => {
         const notice: Notice = {
-          ...genericNotice(settings),
+          ...genericNotice(using),
           channel: via === "chat" || via === "none" ? via : "toast",
         };
         const routed = { notice, id: 0, source: "unknown", msgId: "", metadata: {}, stack: [] };
@@ -111,8 +119,8 @@ export function createDispatcher(options?: DispatcherOptions): Dispatcher {
     );
   }
 
-  function route(via: Via, input: string, error?: unknown, context?: ErrorContext): Notice | null {
-    const { state: next, routed } = decide(via, input, error, context);
+  function route(via: Via, input: string, error?: unknown, context?: ErrorContext, using = settings): Notice | null {
+    const { state: next, routed } = decide(via, input, error, context, using);
     const wait =
       next === "rate_limited" && (via === "frame" || via === "thrown") ? routed?.notice.retryAfterMs : undefined;
     const pauses = next === "paused" && state !== "paused";
@@ -139,8 +147,8 @@ export function createDispatcher(options?: DispatcherOptions): Dispatcher {
   const show = (via: Via) => (error: unknown, context?: ErrorContext) =>
     route(via, flattenError(error), error, context) as Notice;
 
-  function fail(error: unknown, flattened = flattenError(error)): void {
-    if (!lastFailure || lastFailure.error !== error) route("task", flattened, error);
+  function fail(error: unknown, flattened = flattenError(error), using = settings): void {
+    if (!lastFailure || lastFailure.error !== error) route("task", flattened, error, undefined, using);
     // A listener may have started the next run already.
     lastFailure = state === "running" ? undefined : { error };
   }
@@ -222,7 +230,12 @@ export function createDispatcher(options?: DispatcherOptions): Dispatcher {
       settings = settingsOf({ ...options, locale }, dispatcherShapes);
     },
   };
-  controls.set(dispatcher, { settings: () => settings, setState, fail });
+  controls.set(dispatcher, {
+    settings: () => settings,
+    setState,
+    fail,
+    route: (frame, using) => route("frame", frame, undefined, undefined, using),
+  });
   return dispatcher;
 }
 

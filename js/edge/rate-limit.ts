@@ -1,13 +1,11 @@
 import { flattenError } from "../explain.js";
 import { COUNT, DURATION, FUNCTION, TEXT, checkValue, codedError, having, type Shapes } from "../options.js";
 import { rateLimiter, type RateLimitResult, type RateLimitStore } from "../recovery/rate-limiter.js";
+import { within } from "../timers.js";
 import { incidentsOf } from "./incidents.js";
 import { expose, keepAlive, problemResponse, problemShapes, type ProblemOptions } from "./problem.js";
 
 const DEFAULT_STORE_TIMEOUT_MS = 2000;
-
-/** A timer fires at once if it is given more. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export interface RateLimitOptions<
   Incoming extends Request = Request,
@@ -33,14 +31,6 @@ const shapes = (): Shapes<RateLimitOptions> => ({
   storeTimeoutMs: DURATION,
   maxKeys: COUNT,
 });
-
-function within<Result>(timeoutMs: number, work: Promise<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const timeOut = (): void => reject(codedError("timeout", "the rate limit's store did not answer"));
-    const timer = setTimeout(timeOut, Math.min(timeoutMs, MAX_TIMER_MS));
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
-}
 
 function withCounts(response: Response, { limit, remaining, resetAt }: RateLimitResult): Response {
   // A fetched response's headers cannot be changed.
@@ -70,7 +60,9 @@ export function rateLimit<Incoming extends Request, Rest extends unknown[]>(
       const taking = (
         typeof store === "function" ? rateLimiter(rate, { store: store(request, ...rest) }) : limiter
       ).take(name);
-      return await (store ? within(storeTimeoutMs, taking) : taking);
+      const result = await (store ? within(storeTimeoutMs, taking) : taking);
+      if (!result) throw codedError("timeout", "the rate limit's store did not answer");
+      return result;
     } catch (error) {
       // Whatever its kind, this is the server's own failure, and is logged as one.
       keepAlive(incidents.report(error, { ...incidents.open(flattenError(error), true, request), status: 500 }), rest);

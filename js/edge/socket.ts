@@ -7,7 +7,7 @@ import { markerOf } from "./incidents.js";
 import { withEdge } from "./module.js";
 
 /** The part of `WebSocket` that is used. Workers', Deno's and the `ws` package's all fit. */
-export interface Socket {
+interface ProxiedSocket {
   readonly readyState: number;
   binaryType: string;
   send(data: string | ArrayBuffer): void;
@@ -43,7 +43,10 @@ function sendableCode(code: number, isSessionExpired: boolean): number {
 }
 
 /** The writing side of a socket. It throws nothing, whatever state the socket is in. */
-function outlet(socket: Socket, onOverflow: () => void): { send(frame: Frame): void; close(close: Close): void } {
+function outlet(
+  socket: ProxiedSocket,
+  onOverflow: () => void,
+): { send(frame: Frame): void; close(close: Close): void } {
   const waiting: (() => void)[] = [];
   socket.addEventListener("open", () => waiting.splice(0).forEach(safely));
   return {
@@ -71,7 +74,7 @@ function outlet(socket: Socket, onOverflow: () => void): { send(frame: Frame): v
  * Relays frames and closes between two sockets. Upstream's error frames and close reasons are rewritten on the way.
  * In a Worker it accepts both sockets itself.
  */
-export function proxySocket(client: Socket, upstream: Socket, options: RelayOptions = {}): void {
+export function proxySocket(client: ProxiedSocket, upstream: ProxiedSocket, options: RelayOptions = {}): void {
   checkValue("client", client, having("addEventListener", "a WebSocket"));
   checkValue("upstream", upstream, having("addEventListener", "a WebSocket"));
   const witness = witnessOf(options);

@@ -1,5 +1,5 @@
 import { flatten } from "../flatten.js";
-import { checkValue, codedError, having } from "../options.js";
+import { checkValue, codedError, having, optionError } from "../options.js";
 import { isResponse } from "../response.js";
 import { plainError, rewriteFrame, witnessOf, type RelayOptions, type Witness } from "./events.js";
 import { isRelayed, safeHeaders, withEdge } from "./module.js";
@@ -93,6 +93,7 @@ function filterBytes(
       while (output.length === 0) {
         const { done, value } = await reader.read();
         if (done) return (filter.flush(output), true);
+        if (!ArrayBuffer.isView(value)) throw optionError("source", "must give its chunks as Uint8Array");
         if (value.length > 0) isLines ??= value[0] === OPENING_BRACE;
         filter.push(value, output);
       }

@@ -1,6 +1,7 @@
 import { flattenError } from "../explain.js";
 import { safely } from "../flatten.js";
 import { FUNCTION, checkValue, codedError, type Shapes } from "../options.js";
+import { discard } from "../recovery/failure.js";
 import { flattenResponse, isResponse } from "../response.js";
 import { incidentsOf } from "./incidents.js";
 import { isRelayed, safeHeaders } from "./module.js";
@@ -47,10 +48,10 @@ export function withErrors<Incoming extends Request, Rest extends unknown[]>(
     const flattened = response ? await flattenResponse(response, MAX_BODY_BYTES) : flattenError(error);
     const relayed = isRelayed(flattened, response !== undefined);
     const incident = incidents.open(flattened, relayed, request);
-    const headers = response ? safeHeaders(response.headers, true, relayed) : new Headers();
+    const headers = safely(() => response && safeHeaders(response.headers, true, relayed)) ?? new Headers();
     // An unread body would hold upstream's connection open. One that the hook has begun to read refuses the cancel.
-    const release = (): void => void safely(() => response?.body?.cancel().catch(() => undefined));
-    keepAlive(incidents.report(error, incident).then(release), rest);
+    const reported = incidents.report(error, incident).then(() => discard(response));
+    keepAlive(reported, rest);
     return problemResponse(incident, request, headers, options);
   }
 

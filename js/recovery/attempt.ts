@@ -1,6 +1,6 @@
 import type { Notice } from "../types.js";
 import { discard } from "./failure.js";
-import { abortable, after } from "./timers.js";
+import { abortable, after } from "../timers.js";
 
 /** What a function learns about the attempt that it is making. */
 export interface Attempt {
@@ -39,13 +39,14 @@ export function runAttempt<Result>(
   signal: AbortSignal | undefined,
   limitMs = Infinity,
 ): Result | PromiseLike<Result> {
-  if (limitMs !== Infinity) return within(limitMs, signal, (limited) => runAttempt(task, attempt, lastNotice, limited));
+  if (limitMs !== Infinity)
+    return withLimit(limitMs, signal, (limited) => runAttempt(task, attempt, lastNotice, limited));
   signal?.throwIfAborted();
   return abortable(task(new LazyAttempt(attempt, lastNotice, signal)), signal, discard);
 }
 
 /** The limit ends with the work, but the caller's signal goes on, so that it can still abort a response's body. */
-async function within<Result>(
+async function withLimit<Result>(
   limitMs: number,
   signal: AbortSignal | undefined,
   work: (signal: AbortSignal) => Result | PromiseLike<Result>,

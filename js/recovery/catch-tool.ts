@@ -1,3 +1,4 @@
+import { controlsOf } from "../dispatch/dispatcher.js";
 import type { Dispatcher } from "../dispatch/types.js";
 import { explainFlattened } from "../explain.js";
 import { FUNCTION, checkValue } from "../options.js";
@@ -28,9 +29,10 @@ export function catchTool<This, Args extends unknown[], Result>(
   options: CatchToolOptions = {},
 ): (this: This, ...args: Args) => Promise<Result | ToolFailure> {
   checkValue("tool", tool, FUNCTION);
-  const settings = checkToolOptions(options);
+  const currentSettings = checkToolOptions(options);
 
   async function describe(cause: unknown): Promise<ToolFailure> {
+    const settings = currentSettings();
     const failure = await failureOf(cause, settings);
     if (failure.notice.kind === "cancelled") throw cause;
     discard(cause);
@@ -38,7 +40,7 @@ export function catchTool<This, Args extends unknown[], Result>(
     const frame = `{"isError":true,"error":${failure.flattened || "true"}}`;
     const { kind, details, title } = explainFlattened(frame, settings);
     const { retryable, retryAfterMs } = failure.notice;
-    options.dispatcher?.dispatch(frame);
+    if (options.dispatcher) controlsOf(options.dispatcher).route(frame, settings);
     return { isError: true, kind, error: details ?? title, retryable, ...(retryAfterMs ? { retryAfterMs } : {}) };
   }
 

@@ -5,9 +5,10 @@ import { failureOf, isFailedResponse } from "./failure.js";
 import { withPolicies } from "./policies.js";
 import { optionsChecker } from "./shapes.js";
 
-const STATES = ["closed", "open", "half_open"] as const;
+export type CircuitState = "closed" | "open" | "half_open";
 
-export type CircuitState = (typeof STATES)[number];
+/** By the number that the policy gives them. */
+const STATES = ["closed", "open", "half_open"] as const;
 
 export interface CircuitBreakerOptions extends ExplainOptions {
   /** How many faults of the service in a row open the circuit. The default is 5. */
@@ -70,10 +71,10 @@ export function circuitBreaker(options: CircuitBreakerOptions = {}): CircuitBrea
       const isProbe = state === "half_open";
       try {
         const result = await fn();
-        record(isProbe, isFailedResponse(result) ? (await failureOf(result, settings)).notice.kind : undefined);
+        record(isProbe, isFailedResponse(result) ? (await failureOf(result, settings())).notice.kind : undefined);
         return result;
       } catch (error) {
-        record(isProbe, (await failureOf(error, settings)).notice.kind);
+        record(isProbe, (await failureOf(error, settings())).notice.kind);
         throw error;
       }
     },

@@ -3,15 +3,15 @@ import type { Dispatcher } from "../dispatch/types.js";
 import { explainShapes, settingsOf } from "../engine/settings.js";
 import { explainFlattened, flattenError } from "../explain.js";
 import { safely } from "../flatten.js";
-import { COUNT, DURATION, FUNCTION, OBJECT, TEXT, TEXTS, checkOptions, checkValue, type Shapes } from "../options.js";
+import { DURATION, FUNCTION, OBJECT, TEXT, TEXTS, checkOptions, checkValue, type Shapes } from "../options.js";
 import type { Notice } from "../types.js";
 import { backoffShapes, nextWaitMs, type BackoffOptions } from "./backoff.js";
 import { NORMAL_CLOSE, openLink } from "./link.js";
 import type { Link, LinkOptions, Loss, SocketData, SocketUrl } from "./link.js";
 import { denialOf, onWake, outageNotice } from "./outage.js";
 import { withPolicies } from "./policies.js";
-import { DISPATCHER, POSITIVE } from "./shapes.js";
-import { after, type Cancel } from "./timers.js";
+import { DISPATCHER, POSITIVE, QUEUE_LENGTH } from "./shapes.js";
+import { after, type Cancel } from "../timers.js";
 
 /** Past this many messages that wait for a socket, `send` refuses more. */
 const DEFAULT_MAX_QUEUE = 100;
@@ -55,7 +55,7 @@ const connectShapes = (): Shapes<ConnectOptions> => ({
   onStatus: FUNCTION,
   checkSession: FUNCTION,
   graceMs: DURATION,
-  maxQueue: [(value) => value === 0 || COUNT[0](value), "a whole number from 0 up"],
+  maxQueue: QUEUE_LENGTH,
 });
 
 function isUrl(url: unknown): boolean {

@@ -3,7 +3,7 @@ import { MAX_FRAME_LENGTH } from "../engine/instance.js";
 import { safely } from "../flatten.js";
 import { codedError, optionError } from "../options.js";
 import { isResponse } from "../response.js";
-import { abortable } from "./timers.js";
+import { abortable } from "../timers.js";
 
 export type Source<Item> = Response | ReadableStream<Item> | AsyncIterable<Item>;
 
@@ -38,7 +38,7 @@ function eventCutter(): (bytes?: ArrayBufferView) => Iterable<StreamEvent> {
   return function* (bytes) {
     for (const piece of decoder.decode(bytes, { stream: Boolean(bytes) }).split(/(?<=\n)/)) {
       line += piece;
-      if (event.length + line.length > MAX_FRAME_LENGTH) throw codedError("too_large", "an event is too large");
+      if (event.length + line.length > MAX_FRAME_LENGTH) throw codedError("input_too_large", "an event is too large");
       if (bytes && !piece.endsWith("\n")) continue;
       const isOpen = bytes && (event ? line.trim() !== "" : SSE_LINE.test(line));
       [event, line] = [event + line, ""];

@@ -4,7 +4,7 @@ import type { ExplainOptions, Notice } from "../types.js";
 import { runAttempt, type Task } from "./attempt.js";
 import { discard, failureOf, isFailedResponse } from "./failure.js";
 import { SIGNAL, optionsChecker } from "./shapes.js";
-import { abortable } from "./timers.js";
+import { abortable } from "../timers.js";
 
 export interface FallbackOptions extends ExplainOptions {
   signal?: AbortSignal;
@@ -56,7 +56,7 @@ export async function withFallbacks<Result>(
       } catch (error) {
         causes.push(error);
       }
-      const { notice } = await abortable(failureOf(causes.at(-1), settings), signal);
+      const { notice } = await abortable(failureOf(causes.at(-1), settings()), signal);
       if (notice.kind === "cancelled") throw causes.pop();
       notices.push(notice);
     }

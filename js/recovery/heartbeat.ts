@@ -1,5 +1,5 @@
 import { withPolicies } from "./policies.js";
-import { after, type Cancel } from "./timers.js";
+import { after, type Cancel } from "../timers.js";
 
 export interface HeartbeatOptions {
   /** What to send. Any message from the server counts as the answer. */

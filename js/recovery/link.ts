@@ -1,6 +1,6 @@
 // One socket, from the first try to reach it until it is lost.
 import { startHeartbeat, type Heartbeat, type HeartbeatOptions } from "./heartbeat.js";
-import { after } from "./timers.js";
+import { after } from "../timers.js";
 
 export type SocketUrl = string | URL | (() => string | URL | PromiseLike<string | URL>);
 

@@ -5,7 +5,7 @@ import { safely } from "../flatten.js";
 import { discard, failureOf, isFailedResponse } from "./failure.js";
 import { ABNORMAL_CLOSE } from "./link.js";
 import { withPolicies } from "./policies.js";
-import { after, type Cancel } from "./timers.js";
+import { after, type Cancel } from "../timers.js";
 
 /** Calls `wake` when the device comes online or the user returns to the tab. */
 export function onWake(wake: (isNewNetwork: boolean) => void): Cancel {

@@ -1,6 +1,5 @@
 import { callApp, controlsOf } from "../dispatch/dispatcher.js";
 import type { Dispatcher } from "../dispatch/types.js";
-import type { Settings } from "../engine/settings.js";
 import { textOf } from "../flatten.js";
 import { FUNCTION, isRecord, optionError, type Shapes } from "../options.js";
 import { isResponse } from "../response.js";
@@ -9,8 +8,8 @@ import { runAttempt, type Task } from "./attempt.js";
 import { backoffShapes, nextWaitMs, type BackoffOptions } from "./backoff.js";
 import { abortOf, discard, failureOf, isFailedResponse, wordsOfResponse, type Failure } from "./failure.js";
 import { withPolicies } from "./policies.js";
-import { DISPATCHER, POSITIVE, SIGNAL, optionsChecker } from "./shapes.js";
-import { abortable, sleep } from "./timers.js";
+import { DISPATCHER, POSITIVE, SIGNAL, optionsChecker, type CurrentSettings } from "./shapes.js";
+import { abortable, sleep } from "../timers.js";
 
 /** Running totals of the calls that were given this object. */
 export interface RetryStats {
@@ -103,9 +102,13 @@ function resume(dispatcher: Dispatcher | undefined, from: "rate_limited" | "erro
   if (dispatcher?.state === from) controlsOf(dispatcher).setState("running");
 }
 
-function giveUp({ dispatcher, stats }: RetryOptions, { cause, flattened, notice }: Failure): void {
+function giveUp(
+  { dispatcher, stats }: RetryOptions,
+  { cause, flattened, notice }: Failure,
+  settings: CurrentSettings,
+): void {
   count(stats?.giveUps, notice);
-  if (dispatcher) controlsOf(dispatcher).fail(cause, flattened);
+  if (dispatcher) controlsOf(dispatcher).fail(cause, flattened, settings());
 }
 
 /** Waits until the next attempt is due, or gives up. Says which, and why the attempt failed. */
@@ -114,17 +117,17 @@ async function recover(
   attempt: number,
   deadline: number,
   options: RetryOptions,
-  settings: Settings,
+  settings: CurrentSettings,
 ): Promise<{ notice: Notice; retries: boolean }> {
   const { signal } = options;
   try {
-    const failure = await abortable(failureOf(cause, settings), signal);
+    const failure = await abortable(failureOf(cause, settings()), signal);
     const { notice } = failure;
     const waitMs = (await abortable(isWanted(failure, options.retryOn), signal))
       ? nextWaitMs("request", options, attempt, notice.retryAfterMs, deadline - performance.now())
       : undefined;
     if (waitMs === undefined) {
-      giveUp(options, failure);
+      giveUp(options, failure, settings);
     } else {
       discard(cause);
       announceWait(options, notice, attempt, waitMs);
@@ -133,7 +136,7 @@ async function recover(
     return { notice, retries: waitMs !== undefined };
   } catch (reason) {
     discard(cause);
-    if (signal?.aborted) giveUp(options, abortOf(signal, settings));
+    if (signal?.aborted) giveUp(options, abortOf(signal, settings()), settings);
     throw reason;
   }
 }
@@ -142,7 +145,7 @@ async function recover(
 export async function retryChecked<Result>(
   task: Task<Result>,
   options: RetryOptions,
-  check: (options: RetryOptions) => Settings,
+  check: (options: RetryOptions) => CurrentSettings,
 ): Promise<Result> {
   if (typeof task !== "function") throw optionError("fn", "must be a function");
   const settings = check(options);

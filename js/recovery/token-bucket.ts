@@ -1,8 +1,8 @@
 import { COUNT, checkOptions, codedError, optionError } from "../options.js";
 import { withPolicies } from "./policies.js";
 import { parseRates } from "./rate-limiter.js";
-import { POSITIVE, SIGNAL } from "./shapes.js";
-import { abortable, after, type Cancel } from "./timers.js";
+import { POSITIVE, QUEUE_LENGTH, SIGNAL } from "./shapes.js";
+import { abortable, after, type Cancel } from "../timers.js";
 
 /** Past this many waiting calls, a new one is refused. */
 const DEFAULT_MAX_QUEUE = 1000;
@@ -29,7 +29,7 @@ interface Waiter {
 export function tokenBucket(rate: string, options: TokenBucketOptions = {}): TokenBucket {
   const [{ limit, periodMs } = { limit: Infinity, periodMs: 1 }, ...others] = parseRates(rate);
   if (others.length > 0) throw optionError("rate", "must be a single rate");
-  checkOptions(options, { burst: COUNT, maxQueue: COUNT });
+  checkOptions(options, { burst: COUNT, maxQueue: QUEUE_LENGTH });
   const { burst = limit, maxQueue = DEFAULT_MAX_QUEUE } = options;
   const numbers = Float64Array.of(limit, periodMs, burst, burst, 0);
   const queue = new Set<Waiter>();
@@ -58,12 +58,12 @@ export function tokenBucket(rate: string, options: TokenBucketOptions = {}): Tok
       const { tokens = 1, signal } = request;
       if (tokens > burst) throw optionError("tokens", "must be at most the burst");
       signal?.throwIfAborted();
-      if (queue.size >= maxQueue) throw codedError("rate_limited", "too many calls are waiting");
       const waiter: Waiter = { tokens, signal, admit: () => undefined };
       const turn = new Promise<void>((resolve) => (waiter.admit = resolve));
       queue.add(waiter);
       serve();
       try {
+        if (queue.size > maxQueue) throw codedError("rate_limited", "too many calls are waiting");
         await abortable(turn, signal);
       } finally {
         if (queue.delete(waiter)) serve();

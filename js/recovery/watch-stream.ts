@@ -105,9 +105,9 @@ export async function* watchStream<Stream extends Source<unknown>>(
       yield event;
     }
   } catch (error) {
-    const flattened = signal?.aborted ? abortOf(signal, settings).flattened : flattenError(error);
+    const flattened = signal?.aborted ? abortOf(signal, settings()).flattened : flattenError(error);
     // Framed as a stream's error event, it goes to the chat, beside the answer that it cut short.
-    if (dispatcher) controlsOf(dispatcher).fail(error, `{"type":"error","error":${flattened || "{}"}}`);
+    if (dispatcher) controlsOf(dispatcher).fail(error, `{"type":"error","error":${flattened || "{}"}}`, settings());
     throw error;
   } finally {
     await events.return();

@@ -1,6 +1,7 @@
 // Makes reports and feedback from what the app hands over.
 import type { ReportEvent, StackFrame } from "../dispatch/types.js";
 import { safely, textOf } from "../flatten.js";
+import { isRecord } from "../options.js";
 import { MAX_PROSE_LENGTH, assemble, ours, type Cleaner, type Safe } from "./cleaner.js";
 import type { Entry } from "./format.js";
 import { fingerprint } from "./policy.js";
@@ -32,9 +33,14 @@ const stamp = (): { id: Safe<string>; time: Safe<string> } => ({
   time: ours(new Date().toISOString()),
 });
 
+/** Spread out, a text would pass the sanitizer a character at a time. */
+function metadataOf(value: unknown): object {
+  return value === undefined || value === null || safely(() => isRecord(value)) ? fieldsOf(value) : { value };
+}
+
 function contextOf(clean: Cleaner, context: ReportContext | undefined, more?: unknown): Safe<ReportContext> {
   const { sessionId, userId, operation, metadata } = fieldsOf(context);
-  const merged = { ...fieldsOf(metadata), ...fieldsOf(more) };
+  const merged = { ...metadataOf(metadata), ...metadataOf(more) };
   const data: unknown = Object.keys(merged).length > 0 ? clean.data(merged) : undefined;
   return assemble<ReportContext>({
     sessionId: clean.optional(sessionId),

@@ -1,14 +1,16 @@
+import { strictest } from "../combine.js";
 import { controlsOf } from "../dispatch/dispatcher.js";
 import type { Dispatcher, ReportEvent } from "../dispatch/types.js";
 import { sanitizeShapes, settingsOf, type Settings } from "../engine/settings.js";
-import { safely } from "../flatten.js";
+import { explainFlattened, flattenError } from "../explain.js";
+import { isError, safely } from "../flatten.js";
 import { BOOLEAN, COUNT, DURATION, FUNCTION, checkOptions, isRecord, type Shapes } from "../options.js";
+import type { Notice } from "../types.js";
 import { createCleaner } from "./cleaner.js";
 import type { Entry } from "./format.js";
 import { conversationKey, draftFeedback, draftReport, type Draft } from "./items.js";
 import { createOutbox } from "./outbox.js";
 import { createStore, hasIndexedDb } from "./store.js";
-import { strictest } from "./strictest.js";
 import { UNCAUGHT_SOURCES } from "./transports.js";
 import type { Feedback, OutboxRecord, Report, ReportContext, Reporter, ReporterOptions, UploadState } from "./types.js";
 import { createUploader } from "./uploader.js";
@@ -62,7 +64,8 @@ export function createReporter(options: ReporterOptions = {}): Reporter {
   const drafts = new WeakMap<object, Draft>();
 
   let merged: Settings | undefined;
-  const clean = createCleaner(() => (merged ??= strictest([ownSettings, ...attached.values()])));
+  const settings = (): Settings => (merged ??= strictest([ownSettings, ...attached.values()]));
+  const clean = createCleaner(settings);
   const store = createStore(isStored ? database : undefined);
   const outbox = createOutbox(store, { maxRecords, maxBytes, maxAgeMs }, () => uploader?.wake());
   const uploader = transport && createUploader({ store, outbox, clean, transport, batchSize, batchWaitMs });
@@ -73,13 +76,17 @@ export function createReporter(options: ReporterOptions = {}): Reporter {
   const entryOf = async (id: string | undefined): Promise<Entry | undefined> =>
     id === undefined ? undefined : store.update(({ entries }) => entries.get(id));
 
-  function draftOf(event: Partial<ReportEvent>): Draft {
-    const draft = drafts.get(event) ?? draftReport(clean, event, contextNow());
+  /** An error that was handed over as it was thrown would otherwise make an empty report. */
+  const explained = (event: ReportEvent | Notice | Error): Partial<ReportEvent> =>
+    safely(() => isError(event)) ? explainFlattened(flattenError(event), settings()) : (event as Notice);
+
+  function draftOf(event: ReportEvent | Notice | Error): Draft {
+    const draft = drafts.get(event) ?? draftReport(clean, explained(event), contextNow());
     if (Object(event) === event) drafts.set(event, draft);
     return draft;
   }
 
-  function collect(event: Partial<ReportEvent>): Promise<string | undefined> {
+  function collect(event: ReportEvent | Notice | Error): Promise<string | undefined> {
     const id = outbox.add(draftOf(event));
     if (Object(event) === event) collected.set(event, id);
     return id;
@@ -115,7 +122,7 @@ export function createReporter(options: ReporterOptions = {}): Reporter {
 
   return {
     attach(dispatcher, attachOptions = {}) {
-      const settings = controlsOf(dispatcher).settings();
+      const dispatcherSettings = controlsOf(dispatcher).settings();
       checkOptions(attachOptions, { uncaught: BOOLEAN });
       const listening = [
         dispatcher.on("report", (event) => collected.has(event) || collect(event)),
@@ -126,7 +133,7 @@ export function createReporter(options: ReporterOptions = {}): Reporter {
         attached.delete(detach);
         merged = undefined;
       };
-      attached.set(detach, settings);
+      attached.set(detach, dispatcherSettings);
       merged = undefined;
       return detach;
     },

@@ -1,6 +1,6 @@
 // IndexedDB, with memory in front of it for whatever it will not take. Without a database, memory is all there is.
 import { safely } from "../flatten.js";
-import { within } from "./deadline.js";
+import { within } from "../timers.js";
 import { VERSION, decodeEntry, decodeLedger, encodeEntry, type Entry, type Ledger } from "./format.js";
 
 const ENTRIES = "records";

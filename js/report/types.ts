@@ -111,9 +111,9 @@ export interface Reporter {
   /** Tries each waiting record once, now, unless the server has asked for a pause. */
   flush(): Promise<void>;
   /** Sends one report now, as when a user asks for it. */
-  send(event: ReportEvent | Notice): Promise<UploadState>;
+  send(event: ReportEvent | Notice | Error): Promise<UploadState>;
   /** The report that `send` would send, to show or to download. */
-  preview(event: ReportEvent | Notice): Promise<Report>;
+  preview(event: ReportEvent | Notice | Error): Promise<Report>;
   /** Sends a rating now. It replaces an earlier one of the same event. */
   feedback(input: FeedbackInput): Promise<UploadState>;
   /** Each rated event of a conversation, with its latest rating. */

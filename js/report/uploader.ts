@@ -1,7 +1,7 @@
 // Moves the outbox's entries to the transport, one batch at a time.
 import { isResponse, readStart } from "../response.js";
+import { MAX_TIMER_MS, sleep, within } from "../timers.js";
 import type { Cleaner } from "./cleaner.js";
-import { within } from "./deadline.js";
 import type { Entry, Item } from "./format.js";
 import type { Outbox } from "./outbox.js";
 import { afterUpload, judge, nextStep, offlineBackoffMs, type Answer, type Judgement } from "./policy.js";
@@ -20,9 +20,6 @@ const MAX_TIMER_DELAY_MS = 1000;
 const MAX_ANSWER_BYTES = 64 << 10;
 
 const BUSY_WAIT_MS = 100;
-
-/** A longer timer would overflow and fire at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export interface Uploader {
   /** Uploads whatever is due, by itself, from now on. */
@@ -123,7 +120,7 @@ export function createUploader({ store, outbox, clean, transport, batchSize, bat
       return false;
     }
     const restMs = rest.ms - Math.abs(Date.now() - rest.since);
-    if (restMs > 0) await new Promise((resolve) => setTimeout(resolve, restMs));
+    if (restMs > 0) await sleep(restMs);
 
     const items = batch.map(({ item }) => item);
     const [answer, problem] = await upload(transport, items);

@@ -1,7 +1,8 @@
 // The controls under a chat notice: a rating with a reason, and sending or downloading the error's report.
 import type { Dispatcher, ReportEvent } from "../dispatch/types.js";
-import { safely } from "../flatten.js";
+import { safely, textOf } from "../flatten.js";
 import type { Reporter, UploadState } from "../report/types.js";
+import { sleep } from "../timers.js";
 import type { MessageKey } from "../types.js";
 import { button, element, icon, setText } from "./dom.js";
 import { label } from "./labels.js";
@@ -15,14 +16,14 @@ const MAX_EVENTS = 50;
 /** The reporter keeps no more. */
 const MAX_REASON_LENGTH = 4096;
 
-/** The browser reads a download's address some time after the click. */
+/** The browser reads a download's address some time after the click. Unmounting frees it sooner. */
 const DOWNLOAD_LIFE_MS = 60_000;
 
 export interface FeedbackOptions {
   /** From `softland/report`. Chat notices then take a rating, and can send or download their report. */
   reporter?: Reporter;
   /** The conversation that ratings belong to. A function is asked when a notice appears. The default is "default". */
-  conversationId?: string | (() => string);
+  conversationId?: string | number | (() => string | number);
 }
 
 type Words = (key: MessageKey) => string;
@@ -88,13 +89,14 @@ function ratingControls(words: Words, reporter: Reporter, conversationId: string
   return controls;
 }
 
-function reportControls(words: Words, reporter: Reporter, event: ReportEvent): Node {
+function reportControls(words: Words, reporter: Reporter, event: ReportEvent, signal: AbortSignal): Node {
   const { control, status } = sender(words, "report.send", () => reporter.send(event));
   const download = button({}, words("report.download"), async () => {
     const report = await reporter.preview(event);
     const href = URL.createObjectURL(new Blob([JSON.stringify(report, null, 2)], { type: "application/json" }));
     element("a", { href, download: `report-${report.id}.json` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_LIFE_MS);
+    await sleep(DOWNLOAD_LIFE_MS, signal).catch(() => undefined);
+    URL.revokeObjectURL(href);
   });
   return element("div", { class: "row" }, control, download, status);
 }
@@ -121,8 +123,9 @@ export function createFeedback(
   return ({ id, notice, msgId, arrival }) => {
     const event = events.get(id) ?? { ...notice, msgId, source: "unknown", metadata: {}, stack: [] };
     const words: Words = (key) => label(arrival.locale, key);
-    const conversation = (typeof conversationId === "function" ? safely(conversationId) : conversationId) || "default";
+    const conversation =
+      textOf(typeof conversationId === "function" ? safely(conversationId) : conversationId) || "default";
     const rating = ratingControls(words, reporter, conversation, event);
-    return element("div", { class: "feedback" }, rating, reportControls(words, reporter, event));
+    return element("div", { class: "feedback" }, rating, reportControls(words, reporter, event, signal));
   };
 }

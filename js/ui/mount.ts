@@ -33,7 +33,10 @@ const noticesShapes = (): Shapes<NoticesOptions> => ({
   maxToasts: [(value) => COUNT[0](value) && (value as number) <= MAX_TOASTS, `a whole number from 1 to ${MAX_TOASTS}`],
   refresh: FUNCTION,
   reporter: having("feedbackOf", "the result of createReporter"),
-  conversationId: [(value) => typeof value === "string" || FUNCTION[0](value), "a string or a function"],
+  conversationId: [
+    (value) => ["string", "number", "function"].includes(typeof value),
+    "a string, a number or a function",
+  ],
 });
 
 const actionShapes = (): Shapes<Record<Action, unknown>> => ({

@@ -241,3 +241,8 @@ test("N13 without WebAssembly, nothing unchecked gets through", () => {
   assert.match(output, /^500 .*urn:softland:unknown.*event: error\ndata: \{"type":"error"/);
   assert.doesNotMatch(output, /leak/);
 });
+
+test("an error that looks like a response and has no headers is still answered", async () => {
+  const response = await answer(throwing({ ok: false, status: 503, clone() {} }));
+  assert.equal((await response.json()).kind, "unavailable");
+});

@@ -193,3 +193,12 @@ test("a client that vanishes closes upstream", async (t) => {
   browser.terminate();
   assert.equal((await once(server, "close"))[0], 1000);
 });
+
+test("chunks that are no Uint8Array end the stream with an error that says so", async () => {
+  for (const chunk of [event({ delta: "Hi" }), new ArrayBuffer(8)]) {
+    const fields = [];
+    const stream = filterStream(ReadableStream.from([chunk]), { onError: ({ field }) => fields.push(field) });
+    assert.match(`${await bytesOf(stream)}`, /^event: error\n/);
+    assert.deepEqual(fields, ["source"]);
+  }
+});

@@ -114,3 +114,9 @@ test("nonsense is refused by name", async () => {
   assert.throws(() => rateLimiter("1/s", { store: new Map() }), { field: "store" });
   for (const tokens of [2, -1]) await assert.rejects(tokenBucket("1/s").take({ tokens }), { field: "tokens" });
 });
+
+test("a bucket without a queue serves what it has, and refuses the rest", async () => {
+  const bucket = tokenBucket("1/hour", { maxQueue: 0 });
+  await bucket.take();
+  await assert.rejects(bucket.take(), { code: "rate_limited" });
+});

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { explain } from "softland";
-import { catchTool, circuitBreaker, withFallbacks } from "softland/recovery";
+import { createDispatcher, explain } from "softland";
+import de from "softland/locales/de";
+import { catchTool, circuitBreaker, retry, watchStream, withFallbacks } from "softland/recovery";
 import { root } from "../../scripts/shell.js";
 import { secret } from "../support/cases.js";
 import { httpError, recorded, throwing, virtualTime } from "../support/recovery.js";
@@ -136,4 +137,45 @@ test("a success loads no WebAssembly, and without any, each call goes through on
     console.log(JSON.stringify([loadsForSuccess, stats.attempts, allowed, error, await circuitBreaker().run(() => 1)]));`;
   const output = execFileSync(process.execPath, ["--input-type=module", "--eval", program], { cwd: root });
   assert.deepEqual(JSON.parse(output), [0, 1, true, "Something went wrong", 1]);
+});
+
+test("options given beside a dispatcher add to its own, in the result and in what it shows and reports", async () => {
+  const fail = throwing(new Error("plum-orchard and quince-grove refused"));
+  async function* failsLate() {
+    yield "Hi";
+    await fail();
+  }
+  const calls = [
+    (options) => catchTool(fail, options)(),
+    (options) => retry(fail, options).catch(() => undefined),
+    async (options) => {
+      const events = watchStream(failsLate, options);
+      await events.next();
+      await assert.rejects(events.next());
+    },
+  ];
+  for (const call of calls) {
+    const dispatcher = createDispatcher({ secrets: ["plum-orchard", undefined] });
+    const reports = [];
+    dispatcher.on("report", (report) => reports.push(report));
+    const result = await call({ dispatcher, secrets: ["quince-grove"] });
+    assert.equal(reports.length, 1);
+    assert.match(reports[0].details, /refused/);
+    assert.doesNotMatch(JSON.stringify([result, reports]), /plum|quince/);
+  }
+});
+
+test("a 401 that retry is told is a provider's does not expire its dispatcher's session", async () => {
+  const dispatcher = createDispatcher();
+  const kinds = [];
+  dispatcher.on("report", ({ kind }) => kinds.push(kind));
+  await retry(() => new Response("Unauthorized", { status: 401 }), { dispatcher, unauthorized: "provider" });
+  assert.deepEqual(kinds, ["provider_auth"]);
+});
+
+test("a wrapped tool follows its dispatcher's change of language", async () => {
+  const dispatcher = createDispatcher({ details: false });
+  const tool = catchTool(throwing(new Error("broke")), { dispatcher });
+  dispatcher.setLocale(de);
+  assert.equal((await tool()).error, de.messages["tool.title"]);
 });

@@ -408,3 +408,19 @@ test("a collector gathers sanitized start-up errors for one notice", () => {
   collector.clear();
   assert.deepEqual(collector.list(), []);
 });
+
+test("metadata that is a text is sanitized whole", async (t) => {
+  const { fail, records } = await start(t, { ...MANUAL, context: { metadata: secret("anthropic") } });
+  fail(1);
+  const [{ item }] = await records();
+  assert.deepEqual(Object.keys(item.context.metadata), ["value"]);
+  assert.match(item.context.metadata.value, /^\[\w+\]$/);
+});
+
+test("an error that is sent as it was thrown is explained first", async (t) => {
+  const { reporter, records } = await start(t);
+  assert.equal(await reporter.send(new Error("connect ECONNREFUSED 10.0.3.7:5432")), "sent");
+  const [{ item }] = await records();
+  assert.equal(item.kind, "network");
+  assert.match(item.details, /^connect ECONNREFUSED \[/);
+});

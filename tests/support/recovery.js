@@ -62,7 +62,7 @@ export function virtualTime(t) {
   };
   t.mock.method(globalThis, "setTimeout", (act, ms, ...args) => {
     // `fetch` and `ws` keep their real timers.
-    if (!new Error().stack.split("\n", 6).some((frame) => frame.includes("/recovery/timers.js")))
+    if (!new Error().stack.split("\n", 6).some((frame) => frame.includes("/esm/timers.js")))
       return real.setTimeout(act, ms, ...args);
     // As real timers do, with a delay that is too long for them
     const timer = { at: clock.now + (ms < 2 ** 31 ? ms : 1), act: () => act(...args) };

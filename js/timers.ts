@@ -1,5 +1,5 @@
 /** `setTimeout` takes a longer delay for none at all. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
+export const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export type Cancel = () => void;
 
@@ -37,10 +37,23 @@ export function abortable<Result>(
   });
 }
 
-export async function sleep(ms: number, signal: AbortSignal | undefined): Promise<void> {
+export async function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   let cancel: Cancel | undefined;
   try {
     await abortable(new Promise<void>((resolve) => (cancel = after(ms, resolve))), signal);
+  } finally {
+    cancel?.();
+  }
+}
+
+/** The promise's result, or undefined if it has none within `limitMs`. */
+export async function within<Result>(limitMs: number, promise: Promise<Result>): Promise<Result | undefined> {
+  let cancel: Cancel | undefined;
+  try {
+    return await Promise.race([
+      promise,
+      new Promise<undefined>((resolve) => (cancel = after(limitMs, () => resolve(undefined)))),
+    ]);
   } finally {
     cancel?.();
   }

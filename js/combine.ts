@@ -1,0 +1,46 @@
+// Makes one set of settings out of several. With a pass for each, a rule could hide a part of a secret that only a
+// later pass knows whole.
+import { explainShapes, sanitizeShapes, settingsOf, type Settings } from "./engine/settings.js";
+import type { ExplainOptions, Patterns, SanitizeOptions } from "./types.js";
+
+function joinPatterns(settings: Settings[]): Patterns | undefined {
+  const all = [...new Set(settings.flatMap(({ patterns }) => patterns ?? []))];
+  if (all.length < 2) return all[0];
+  return {
+    sources: all.flatMap(({ sources }) => sources),
+    findRanges(text) {
+      const ends = all.flatMap((patterns) => [...patterns.findRanges(text)]);
+      const ranges = Array.from({ length: ends.length / 2 }, (_, index) => ends.slice(2 * index, 2 * index + 2));
+      return Uint32Array.from(ranges.sort(([a = 0], [b = 0]) => a - b).flat());
+    },
+  };
+}
+
+/** Settings that hide whatever any of the given ones hides. */
+export function strictest(all: Settings[]): Settings {
+  const options: SanitizeOptions[] = all.map(({ json }) => JSON.parse(json));
+  const inAny = <Value>(pick: (options: SanitizeOptions) => readonly Value[] | undefined): Value[] => [
+    ...new Set(options.flatMap((it) => pick(it) ?? []).filter(Boolean)),
+  ];
+  const inAll: typeof inAny = (pick) => inAny(pick).filter((value) => options.every((it) => pick(it)?.includes(value)));
+  const merged: SanitizeOptions = {
+    secrets: inAny((it) => it.secrets),
+    keys: inAny((it) => it.keys),
+    allow: inAll((it) => it.allow),
+    disable: inAll((it) => it.disable),
+    patterns: joinPatterns(all),
+  };
+  return settingsOf(merged, sanitizeShapes);
+}
+
+/** The lists and tables of `own` add to those of `base`, and its other options take their place. */
+export function layered(base: Settings, own: Settings): Settings {
+  const merged: Record<string, object | undefined> = {};
+  for (const [name, value] of [base, own].flatMap(({ json }) => Object.entries<object>(JSON.parse(json)))) {
+    // An unset item of a list has become `null`.
+    if (Array.isArray(value)) merged[name] = [merged[name], value].flat().filter(Boolean);
+    else merged[name] = typeof value === "object" ? { ...merged[name], ...value } : value;
+  }
+  const options: ExplainOptions = { ...merged, locale: own.locale ?? base.locale, patterns: joinPatterns([base, own]) };
+  return settingsOf(options, explainShapes);
+}
