@@ -5,7 +5,7 @@ import axeCore from "axe-core";
 import { bundle, launch } from "../support/browser.js";
 import { startInbox } from "../support/inbox.js";
 
-/* global axe, dispatcher, reporter, show, german */
+/* global axe, dispatcher, reporter, show, german, unmount */
 const script = await bundle(`
   import { createDispatcher } from "softland";
   import german from "softland/locales/de";
@@ -15,12 +15,12 @@ const script = await bundle(`
   const dispatcher = createDispatcher();
   const reporter = createReporter({ transport: httpTransport("/reports"), batchWaitMs: Infinity });
   reporter.attach(dispatcher);
-  mountNotices(dispatcher, { chat: document.querySelector("main"), reporter, conversationId: () => "c1" });
+  const unmount = mountNotices(dispatcher, { chat: document.querySelector("main"), reporter, conversationId: () => "c1" });
 
   function show(msgId) {
     dispatcher.showChatError(new Error("timed out reading /srv/app/notes.txt"), { source: "agent", msgId });
   }
-  Object.assign(window, { dispatcher, reporter, show, german });`);
+  Object.assign(window, { dispatcher, reporter, show, german, unmount });`);
 
 const PAGE = `<!doctype html><html lang="en"><meta name="color-scheme" content="light dark"><title>Chat</title>
   <main><h1>Chat</h1></main><script type="module" src="/app.js"></script>`;
@@ -114,4 +114,13 @@ test("the controls follow the locale, and axe finds no fault in light or dark", 
 test("the UI does not bring the reporter with it", async () => {
   assert.match(script, /indexedDB/);
   assert.doesNotMatch(await bundle('export * from "softland/ui";'), /indexedDB/);
+});
+
+test("unmounting frees a downloaded report at once", async (t) => {
+  const { page, press } = await start(t);
+  const [download] = await Promise.all([page.waitForEvent("download"), press("Download report")]);
+  const isHeld = () => page.evaluate((url) => fetch(url).then(Boolean, () => false), download.url());
+  assert.equal(await isHeld(), true);
+  await page.evaluate(() => unmount());
+  assert.equal(await isHeld(), false);
 });
