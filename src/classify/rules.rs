@@ -40,7 +40,7 @@ pub const RULES: &[Rule] = &[
     rule!(ContentPolicy,
         "content_filter content_filtered content_policy_violation LLM_CONTENT_POLICY_VIOLATION ResponsibleAIPolicyViolation
         moderation_blocked invalid_prompt refusal safety recitation blocklist prohibited_content spii image_safety
-        guardrail_intervened ContentFilterFinishReason",
+        guardrail_intervened block_reason ContentFilterFinishReason",
         "content filter|content policy|content management policy|safety system|was flagged|usage polic|\
         blocked*safety|violated guardrail"),
     // Gemini words a limit per minute like an empty balance.

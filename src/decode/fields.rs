@@ -32,7 +32,7 @@ pub enum Role {
 
 const ROLES: WordMap<Role> = word_map! {
     Role::Code => "code error_code error_type error_id msg_id status status_code http_status http_status_code raw_status_code
-        finish_reason stop_reason block_reason",
+        finish_reason stop_reason",
     Role::Label => "type name kind id",
     Role::Message => "message msg error error_message error_text error_description detail reason raw body response_body",
     Role::Summary => "title description details exception_details status_text content text data",
@@ -44,7 +44,7 @@ const ROLES: WordMap<Role> = word_map! {
     Role::WaitMs => "retry_after_ms",
     Role::QuotaId => "quota_id",
     Role::Url => "url documentation_url",
-    Role::Hint => "jsonrpc server_type is_trusted request_body_values provider_name loc",
+    Role::Hint => "jsonrpc server_type is_trusted request_body_values provider_name loc block_reason",
 };
 
 pub fn role(key: Word) -> Option<Role> {
@@ -109,7 +109,7 @@ impl Evidence {
     fn read_field(&mut self, name: &str, role: Role, field: Json, depth: usize) {
         let label = field.label();
         match role {
-            Role::Hint => self.add_hint(name),
+            Role::Hint if name == "provider_name" || field.source() != "null" => self.add_hint(name),
             Role::Url => {
                 let text = Text(label.as_bytes());
                 let host = text.find(0, 8, "//").map_or(0, |at| at + 2);

@@ -147,7 +147,8 @@ impl<'a> Finding<'a> {
                 None => false,
                 Some(Marker::Error) => has_content(field),
                 Some(Marker::ToolFailed) => field.boolean() == Some(true),
-                Some(Marker::Success) => field.boolean() == Some(false),
+                // OpenHands marks a command that exits non-zero so, which is routine.
+                Some(Marker::Success) => field.boolean() == Some(false) && value.get("observation").is_none(),
                 Some(Marker::Finish) => {
                     (depth > 0 || key.label() != "reason") && field.is_string() && BAD_FINISHES.contains(label)
                 }

@@ -107,7 +107,9 @@ fn decode<'a>(text: Text, at: usize, buffer: &'a mut [u8; 4]) -> Option<(&'a [u8
 /// The end of the terminal control sequence whose escape byte is at `at`.
 pub fn ansi_end(text: Text, at: usize) -> Option<usize> {
     static PARAMETER: Set = DIGIT.with(";?");
-    let last = text.skip(text.after_any(at + 1, "[|(")?, &PARAMETER);
+    // `ESC ( B` resets the character set.
+    let last =
+        if text.slice(at + 1, at + 3) == b"(B" { at + 2 } else { text.skip(text.after(at + 1, "[")?, &PARAMETER) };
     LETTER.has(text.at(last)).then_some(last + 1)
 }
 

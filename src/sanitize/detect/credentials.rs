@@ -214,6 +214,15 @@ pub fn pair(scan: &mut Scan, at: usize) -> Option<Redaction> {
         .then(|| hide_value(text, secrecy, Tie::Field, at + 1))?
 }
 
+/// `SecretString("…")` and `setPassword('…')`
+pub fn call(scan: &mut Scan, at: usize) -> Option<Redaction> {
+    let text = scan.text;
+    let secrecy = secrecy(scan.sanitizer, text, text.skip_back(at, &NAME, MAX_KEY), at)?;
+    let value = Value::at(text, at + 1).filter(|_| matches!(secrecy, Secrecy::Password | Secrecy::Token))?;
+    // `getSecret("db-login")` names one.
+    value.hide_if(text, looks_random(value.sample(text), 8))
+}
+
 /// `<Password>…</Password>`
 pub fn element(scan: &mut Scan, at: usize) -> Option<Redaction> {
     static TAG: Set = LINE.without("<>");
@@ -329,7 +338,11 @@ pub fn in_prose(scan: &mut Scan, at: usize) -> Option<Redaction> {
         }
         let is_secret = match value.quote {
             _ if is_stand_in(sample) || sample.contains(&b'=') && !sample.ends_with(b"=") => false,
-            0 if is_password => looks_random(sample, 8),
+            0 if is_password => {
+                let is_given =
+                    words!("with using").has(text.word_before(at)) && sample.len() >= 10 && !value.is_prose(text);
+                is_given || looks_random(sample, 8)
+            }
             _ if is_password => !value.is_prose(text),
             _ => looks_random(sample, 16) && !is_file_name(sample),
         };

@@ -78,7 +78,8 @@ const HARMLESS: Words = words!(
 );
 
 /// These follow the word that matters, as in `password_confirmation`.
-const TRAILERS: &str = "confirmation confirm hash digest value base data raw plain prod production live dev test";
+const TRAILERS: &str =
+    "confirmation confirm hash digest value string str base data raw plain prod production live dev test";
 
 /// Names that are written without a break, such as `PGPASSWORD` and `accesskey`, by their last letters.
 const ENDINGS: [(usize, Secrecy, Words); 3] = [

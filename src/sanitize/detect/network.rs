@@ -66,6 +66,15 @@ pub fn url_host(scan: &mut Scan, colon: usize) -> Option<Redaction> {
     (has_more && is_web() && !text.has(start, "localhost")).then(|| Rule::InternalHost.hides(start, end))?
 }
 
+/// A name without a dot that DNS did not find, in Node's and libpq's words.
+pub fn unresolved(scan: &mut Scan, at: usize) -> Option<Redaction> {
+    let text = scan.text;
+    let start = text.after_any(at, "getaddrinfo enotfound |getaddrinfo eai_again |translate host name \"")?;
+    let end = text.skip(start, &NAME);
+    (text.at(end) != b'.' && !text.has_any(start, "localhost|undefined"))
+        .then(|| Rule::InternalHost.hides(start, end))?
+}
+
 pub fn ipv6(scan: &mut Scan, colon: usize) -> Option<Redaction> {
     let text = scan.text;
     let start =
@@ -76,7 +85,8 @@ pub fn ipv6(scan: &mut Scan, colon: usize) -> Option<Redaction> {
     static COLON: Set = Set::of(":");
     let end = text.trim_end(colon, text.until(start + 40).skip(colon, &ADDRESS), &COLON);
     let colons = text.slice(colon, end).iter().filter(|&&byte| byte == b':').count();
-    let end = if text.at(end) == b'%' { text.skip(end + 1, &ALNUM) } else { end };
+    // A zone, such as `%eth0`
+    let end = if text.at(end) == b'%' && LETTER.has(text.at(end + 1)) { text.skip(end + 1, &ALNUM) } else { end };
     (colons >= 2).then(|| Rule::PrivateAddress.hides(start, end))?
 }
 

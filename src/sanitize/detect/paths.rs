@@ -10,7 +10,7 @@ use crate::words::{Words, words};
 const ROOTS: Words = words!(
     "home root var etc opt srv usr tmp mnt media proc sys dev run lib lib64 bin sbin boot snap nix private volumes library
     applications system app workspace workspaces code src build builds data vercel github rustc go storage scratch work
-    sandbox www export cygdrive"
+    sandbox repo kaggle nfs www export cygdrive"
 );
 
 /// Top segments that belong to a web server, whatever follows.
@@ -23,7 +23,7 @@ const METHODS: Words = words!("get post put patch delete head options");
 /// Near one of these words, an unknown root is a folder's.
 const FILE_WORDS: Words = words!(
     "enoent eacces eperm eexist eisdir enotdir erofs enospc errno file directory folder mkdir chdir scandir stat lstat
-    unlink mount volume cwd"
+    module repository unlink mount volume cwd"
 );
 
 /// These end a path that has spaces in it.
@@ -215,7 +215,7 @@ fn after_space(text: Text, space: usize, is_windows: bool, quote: Option<u8>) ->
     let is_capitalised = |at: usize| text.at(at).is_ascii_uppercase() || text.at(at) >= 0xc3;
     let in_title = is_capitalised(text.skip_back(space, &SEGMENT, 64));
     let mut end = space;
-    let mut name_end = None;
+    let mut second_name = None;
     for index in 0..MOST_WORDS {
         let start = end + 1;
         if text.at(end) != b' ' || matches!(text.at(start), b'/' | b'\\' | b'~') || text.at(start + 1) == b':' {
@@ -242,11 +242,11 @@ fn after_space(text: Text, space: usize, is_windows: bool, quote: Option<u8>) ->
             return Some(piece_end(text, start, is_windows));
         }
         if index == 0 && in_title && is_capitalised(start) && !text.has(end, ":") {
-            name_end = Some(end);
+            second_name = Some(start);
         }
         if word_end < end {
             break;
         }
     }
-    name_end
+    second_name.map(|start| piece_end(text, start, is_windows))
 }

@@ -44,6 +44,7 @@ pub fn statement(scan: &mut Scan, at: usize) -> Option<Redaction> {
         let end = statement_end(window, at);
         let mut words = text.slice(verb_end, end).split(|byte| !NAME.has(*byte));
         words.any(|word| companions.contains(word) && Text(word).at(1).is_ascii_uppercase() == is_shouted)
+            && !words!("an the your one failed").has(text.word(verb_end, text.skip(verb_end + 1, &GRAPHIC)))
             && (is_shouted || has_syntax(text, at, verb_end, end))
     };
     scan.has_looked_far |= !is_sql;
@@ -52,9 +53,7 @@ pub fn statement(scan: &mut Scan, at: usize) -> Option<Redaction> {
 
 /// Tells `select id from users where id = ?` from "Select a plan from the list".
 fn has_syntax(text: Text, start: usize, verb_end: usize, end: usize) -> bool {
-    let second = text.word(verb_end, text.skip(verb_end + 1, &LETTER));
-    let is_sentence = text.at(start).is_ascii_uppercase() || words!("a an the your one failed").has(second);
-    !is_sentence
+    text.at(start).is_ascii_lowercase()
         && (verb_end..end).any(|at| {
             text.at(at) == b' ' && text.has_any(at + 1, "= |* from|values (|values(|$1|from \"|from `|where ")
         })
@@ -81,11 +80,10 @@ fn statement_end(text: Text, start: usize) -> usize {
             b')' | b']' if depth == 0 => break,
             b')' | b']' => depth -= 1,
             // What comes next is the database's answer.
-            b' ' | b':' | b';'
-                if depth == 0 && text.has_any(at, " - |: |; | failed| -- ") && text.before(at) != b':' =>
-            {
+            b' ' if depth == 0 && matches!(text.at(at + 1), b'-' | b'f') && text.has_any(at, " - | -- | failed") => {
                 break;
             }
+            b':' | b';' if depth == 0 && text.at(at + 1) == b' ' && text.before(at) != b':' => break,
             _ => {}
         }
         at += 1;
@@ -106,7 +104,8 @@ fn continues(text: Text, line_break: usize) -> bool {
 pub fn values(scan: &mut Scan, at: usize) -> Option<Redaction> {
     static COLUMNS: Set = LINE.without("=");
     let text = scan.text;
-    let (start, end) = if let Some(columns) = text.after(at, "key (") {
+    let (start, end) = if text.has(at, "key") {
+        let columns = text.after(at, "key (")?;
         let start = text.after(text.until(columns + 128).skip(columns, &COLUMNS), "=(")?;
         (start, closing(text, start, b')'))
     } else if let Some(start) = text.after_any(at, "failing row contains (|duplicate key value is (") {

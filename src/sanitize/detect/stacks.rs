@@ -13,6 +13,7 @@ const SOURCE_EXTENSIONS: Words = words!(
 const MAX_FRAME: usize = 512;
 
 static SYMBOL: Set = GRAPHIC.without("()\"'\\").with_range(0x80, 0xff);
+static UNBRACKETED: Set = LINE.without("[]");
 static FILE: Set = SYMBOL.without("`=,;").with("\\");
 
 /// The start of the line at `at`, if only indentation or a log's gutter (`api-1  | `) comes before.
@@ -114,12 +115,14 @@ fn call_end(text: Text, name: usize, name_end: usize, is_indented: bool) -> Opti
     let digits = text.skip_back(close, &DIGIT, 10);
     let has_position =
         digits < close && text.before(digits) == b':' && text.any(inner, close, &LETTER) && !DIGIT.has(text.at(name));
-    let is_qualified = inner == name_end + 1 && text.slice(name, name_end).contains(&b'.');
+    // "Look at console.log(x)" is a sentence. A frame is indented, or has a namespace too.
+    let dots = text.slice(name, name_end).iter().filter(|&&byte| byte == b'.').count();
+    let is_qualified = inner == name_end + 1 && dots + usize::from(!LETTER.has(text.before(name.wrapping_sub(4)))) >= 2;
     let is_built_in = text.has_any(inner, "<anonymous>|native|unknown source|index ");
     if !(has_position || is_built_in || is_qualified || is_indented && text.is_line_end(close + 1)) {
         return None;
     }
-    let jar = text.after_any(close + 1, " ~[| [").and_then(|jar| text.find(jar, jar + 128, "]")).map(|end| end + 1);
+    let jar = text.after_any(close + 1, " ~[| [").and_then(|jar| text.after(text.skip(jar, &UNBRACKETED), "]"));
     let source = || text.after(close + 1, " in ").and_then(|file| text.find(file, text.skip(file, &LINE), ":line "));
     Some(jar.or_else(|| source().map(|line| position_end(text, line))).unwrap_or(close + 1))
 }
@@ -192,7 +195,7 @@ pub fn heading(scan: &mut Scan, at: usize) -> Option<Redaction> {
     if let Some(state) =
         text.after(at, "goroutine ").and_then(|id| text.after_digits(id)).filter(|&it| text.has(it, " ["))
     {
-        return remove(text, at, text.find(state, state + 64, "]:")? + 2);
+        return remove(text, at, text.after(text.skip(state + 2, &UNBRACKETED), "]:")?);
     }
     let mut end = text.after_any(at, "stack backtrace:|stack trace:").filter(|&end| text.is_line_end(end))?;
     while let Some(symbol) = text

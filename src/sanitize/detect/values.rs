@@ -166,7 +166,8 @@ pub fn is_stand_in(value: &[u8]) -> bool {
     let name = text.after_any(0, "$|%").unwrap_or(0);
     !value.iter().any(|byte| ALNUM.has(*byte) || !byte.is_ascii())
         || text.skip(0, &MASK) == value.len()
-        || text.has_any(0, "${|{{|<|your")
+        || !ALNUM.has(text.at(0)) && text.has_any(0, "${|{{|<")
+        || text.has(0, "your")
         || text.skip(name, &VARIABLE) == value.len() && (name > 0 || value.contains(&b'_'))
         || value.len() < 12 && LITERALS.contains(value)
 }
@@ -206,6 +207,6 @@ pub fn looks_random(value: &[u8], shortest: usize) -> bool {
     if has_digit {
         changes >= 4 || changes >= 1 && longest_run >= shortest.min(12)
     } else {
-        changes >= 1 && capitals * 4 >= value.len()
+        changes >= 2 && capitals * 4 >= value.len()
     }
 }
