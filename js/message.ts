@@ -14,7 +14,7 @@ export interface MessageOptions extends SanitizeOptions {
   validationMessage?: string;
   /** Follows the message, sanitized and cut to 200 characters. */
   details?: string;
-  locale?: Catalogue;
+  locale?: Catalogue | undefined;
 }
 
 const messageShapes = (): Shapes<MessageOptions> => ({

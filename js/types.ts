@@ -111,7 +111,7 @@ export interface SanitizeOptions {
 }
 
 export interface ExplainOptions extends SanitizeOptions {
-  locale?: Catalogue;
+  locale?: Catalogue | undefined;
   /** Whether notices carry technical details. The default is true. */
   details?: boolean;
   /** The app's own codes, class names and statuses. They come before every built-in rule. */

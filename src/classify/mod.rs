@@ -7,7 +7,7 @@ use crate::model::{ConfigError, Kind, named};
 use crate::prelude::*;
 use crate::text::{LINE, NAME, Text, part, pieces};
 use crate::words::Word;
-use rules::{GIT_HOSTS, PROVIDERS, RULES, Rule};
+use rules::{GIT_HOSTS, LASTING, PROVIDERS, RULES, Rule};
 
 named! {
     /// Whose credentials a 401 on a connection is about.
@@ -59,14 +59,19 @@ impl Classifier {
         let by_own_phrase = || self.phrases.iter().find(|(phrase, _)| prose.has(phrase)).map(|(_, kind)| (*kind, None));
         let by_rule = || {
             let matching = |rule: &Rule| Some((rule.kind, rule.matches(evidence, &prose)?));
-            let (kind, code) = RULES.iter().find_map(matching).unwrap_or((Kind::Unknown, None));
+            // A cancel is not shown, so a server that answers with another status is never taken for one.
+            let may_be_cancel = matches!(evidence.status, None | Some(499));
+            let (kind, code) = RULES
+                .iter()
+                .filter(|rule| may_be_cancel || rule.kind != Kind::Cancelled)
+                .find_map(matching)
+                .unwrap_or((Kind::Unknown, None));
             (self.refine(kind, evidence, &prose), code)
         };
         let declared = evidence.declared.map(|kind| (kind, None));
         let (kind, code) = by_own_code().or_else(by_own_phrase).or(declared).unwrap_or_else(by_rule);
         let code = code.or_else(|| evidence.codes().filter_map(|(_, name)| name).next_back());
-        // "Not Implemented" and "HTTP Version Not Supported" do not pass.
-        Verdict { kind, code, retryable: kind.is_retryable() && !matches!(evidence.status, Some(501 | 505)) }
+        Verdict { kind, code, retryable: kind.is_retryable() && LASTING.matches(evidence, &prose).is_none() }
     }
 
     /// Signing the user out is the costliest mistake, so a failed authentication is looked at twice.

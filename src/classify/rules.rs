@@ -93,10 +93,11 @@ pub const RULES: &[Rule] = &[
         UND_ERR_HEADERS_TIMEOUT UND_ERR_BODY_TIMEOUT grpc4",
         "timed out|time out |deadline exceeded|timeout of |timeout after|timeout exceeded|timeout occurred|timeout while|\
         timeout waiting|request timeout|gateway timeout|i o timeout|handshake timeout|connection timeout|read timeout|\
-        ping timeout|due to timeout|initialisation timeout"),
+        ping timeout|statement timeout|due to timeout|initialisation timeout"),
     rule!(Cancelled, "abort AbortError ABORT_ERR APIUserAbort UserCancelled cancelled canceled client_closed_request ACTION_NOT_EXECUTED_STOPPED grpc1 499",
-        "context canceled|was aborted|request aborted|user aborted|signal is aborted|request cancel|was cancel|cancelled by|\
-        canceled by|stop button|user cancel|client disconnect"),
+        "context canceled|operation was aborted|request was aborted|request aborted|user aborted|signal is aborted|\
+        fetch is aborted|request cancel|request was cancel|operation was cancel|task was cancel|call cancel|run was cancel|\
+        cancelled by user|cancelled by the user|canceled by user|canceled by the user|stop button|user cancel|client disconnect"),
     rule!(Conflict, "conflict conversation_already_has_active_response SerializationFailure 40001 40P01 grpc10",
         "deadlock|could not serialize access|database is locked|already in progress|already running|already has an active"),
     rule!(Patch, "patch", "failed to apply*patch|patch does not apply|hunk*failed"),
@@ -115,8 +116,9 @@ pub const RULES: &[Rule] = &[
     // 3. General causes
     rule!(Network,
         "network connection APIConnection Connect_Error ConnectionRefused ConnectionReset RemoteProtocol Transport Socket
-        ECONNREFUSED ECONNRESET ENOTFOUND EAI_AGAIN EHOSTUNREACH ENETUNREACH EPIPE UND_ERR_SOCKET terminated stream_interrupted",
-        "failed to fetch|fetch failed|load failed|networkerror|network error|network request failed|network connection|\
+        ECONNREFUSED ECONNRESET ENOTFOUND EAI_AGAIN EHOSTUNREACH ENETUNREACH EPIPE UND_ERR_SOCKET terminated stream_interrupted
+        failed_to_fetch fetch_failed load_failed",
+        "networkerror|network error|network request failed|network connection|\
         network is unreachable|connection refused|connection reset|connection closed|connection error|connection lost|\
         connection aborted|connection attempts failed|could not connect|cannot connect|unable to connect|failed to connect|\
         couldnt connect|appears to be offline|error in input stream|socket hang up|other side closed|broken pipe|no such host|\
@@ -153,13 +155,17 @@ pub const RULES: &[Rule] = &[
         out_of_range parse_error payload_too_large 32600 32700 grpc9 grpc11", "validation failed|failed validation"),
     rule!(LlmParse, "JSONDecode", ""),
     rule!(Mcp, "mcp jsonrpc", "mcp "),
-    rule!(SessionExpired, "", "unauthorized|invalid token|authentication required|authentication failed|bad credentials"),
+    rule!(SessionExpired, "", "unauthorized|invalid token|expired token|authentication required|authentication failed|bad credentials"),
     rule!(Forbidden, "EACCES EPERM", "forbidden|permission denied|access denied|not authorized|not allowed"),
     rule!(NotFound, "ENOENT FileNotFound", "not found|does not exist|no such file"),
     rule!(Workflow, "", "error in node"),
     rule!(Unavailable, "html_page", ""),
-    rule!(Network, "close is_trusted request_error", ""),
+    rule!(Network, "close is_trusted request_error", "failed to fetch|fetch failed"),
 ];
+
+/// These will not pass, whatever their kind.
+pub const LASTING: Rule =
+    rule!(Unknown, "501 505 already_exists grpc6", "already exist|already registered|already taken");
 
 /// A failed authentication that mentions one of these is a git host's.
 pub const GIT_HOSTS: Rule = rule!(GitAuth, "github_host gitlab_host bitbucket_host", "github|gitlab|bitbucket|git ");

@@ -91,12 +91,14 @@ impl Evidence {
         }
         // Beside GraphQL's `errors`, `data` is the part of the answer that worked.
         let has_partial_data = get("errors").is_some_and(Json::is_array);
-        let has_tool_output = self.setting == Setting::Tool || get("isError").or(get("is_error")).is_some();
+        let is_error_text = self.setting == Setting::Tool
+            || get("type").is_some_and(|it| it.label() == "error")
+            || get("isError").or(get("is_error")).is_some();
         // Outer facts come first, so nested ones are read in a second round.
         for is_nested in [false, true] {
             for &(name, role, field) in fields.iter().filter(|(.., field)| field.is_container() == is_nested) {
                 let is_echo =
-                    name == "data" && has_partial_data || matches!(name, "content" | "text") && !has_tool_output;
+                    name == "data" && has_partial_data || matches!(name, "content" | "text") && !is_error_text;
                 // softland's own problems have a notice's wording there.
                 let is_wording = self.declared.is_some() && matches!(name, "title" | "detail");
                 if !is_echo && !is_wording {

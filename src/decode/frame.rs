@@ -34,10 +34,10 @@ pub enum Marker {
 }
 
 const MARKERS: WordMap<Marker> = word_map! {
-    Marker::Label => "type kind event object observation status",
+    Marker::Label => "type kind event action object observation status",
     Marker::Envelope => "choices candidates delta payload response extras prompt_feedback status_details incomplete_details",
     Marker::Finish => "finish_reason stop_reason reason",
-    Marker::Error => "error errors error_message error_text block_reason",
+    Marker::Error => "error errors error_code error_message error_text block_reason",
     Marker::ToolFailed => "is_error",
     Marker::Success => "success ok",
     Marker::State => "agent_state execution_status state value",
@@ -73,10 +73,10 @@ pub(super) fn is_exception_key(key: &str) -> bool {
 fn is_error_label(label: &str) -> bool {
     let text = Text(label.as_bytes());
     let ends_with = |ending: &str| text.has_before(label.len(), ending);
-    matches!(text.before(label.len()) | 0x20, b'r' | b'd' | b't')
-        && (ends_with("error") || ends_with("errorevent") || ends_with("failed"))
+    matches!(text.before(label.len()) | 0x20, b'r' | b'd' | b't' | b'n')
+        && (ends_with("error") || ends_with("errorevent") || ends_with("failed") || label == "exception")
         && !label.contains(' ')
-        && !ends_with("no_error")
+        && !text.has_any(0, "no_|clear|dismiss")
 }
 
 /// Whether this names a kind of frame rather than a kind of error.
@@ -190,7 +190,7 @@ impl<'a> Finding<'a> {
 
 fn has_content(field: Json) -> bool {
     match field {
-        _ if field.is_string() => !field.label().is_empty(),
+        _ if field.is_string() => !matches!(field.label(), "" | "0" | "none" | "None" | "null" | "ok" | "OK"),
         _ if field.is_container() => {
             field.entries().any(|(_, item)| !matches!(item.source(), "null" | "\"\"" | "0" | "false"))
         }

@@ -163,9 +163,12 @@ impl Evidence {
                     || text.has(end, " tokens");
                 let is_announced =
                     start <= 1 || STATUS_WORDS.has(text.word_before(start)) || text.has_before(start, "http/1.1 ");
+                // "Request failed: 500"
+                let is_verdict =
+                    end == text.len() && text.has_before(start, ": ") && text.find(0, start, "failed").is_some();
                 if text.before(start) == b'-' && word.len() == 5 {
                     self.add_hint(word);
-                } else if is_announced && !is_longer {
+                } else if (is_announced || is_verdict) && !is_longer {
                     self.read_status(word);
                 }
             } else if word.len() > 3 && self.codes.len() < 256 {

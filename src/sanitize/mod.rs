@@ -1,9 +1,10 @@
 //! Hides what must not be shown, and nothing else.
 //!
-//! Detectors only find ranges; the text is written once. Three guarantees hold for any input: time is linear,
-//! sanitizing twice changes nothing, and text without a finding comes back as it was.
+//! Detectors only find ranges; the text is written once. Time is linear for any input, and text without a finding
+//! comes back as it was. That sanitizing twice changes nothing is held by the property tests and the fuzzer.
 
 mod detect;
+mod ranges;
 mod rule;
 mod safe_text;
 mod scan;
@@ -16,9 +17,10 @@ pub(crate) use view::{ansi_end, entity_at};
 
 use crate::model::ConfigError;
 use crate::prelude::*;
-use crate::text::{ALNUM, NAME, SPACE, Set, Text, boundary};
+use crate::text::{NAME, Text};
 use crate::words::Word;
 use core::ops::Range;
+use ranges::{are_apart, merge, merge_from, tidy};
 use view::View;
 
 /// Longer text is replaced as a whole by `[input too large]`.
@@ -103,8 +105,9 @@ impl Sanitizer {
     pub fn redactions(&self, text: &str) -> Vec<Redaction> {
         let source = Text(text.as_bytes());
         let mut found = Vec::new();
+        let rounds = if text.len() <= MAX_TEXT_BYTES { MAX_ROUNDS } else { 0 };
         // Taking text out can bring new neighbours together, so look at the result until nothing more shows.
-        for _ in 0..if text.len() <= MAX_TEXT_BYTES { MAX_ROUNDS } else { 0 } {
+        for _ in 0..rounds {
             let result = (!found.is_empty()).then(|| View::redacted(source, &found));
             let (more, is_plain) = self.find(result.as_ref().map_or(source, |it| Text(&it.bytes)), MAX_LAYERS);
             if more.is_empty() {
@@ -173,76 +176,8 @@ fn position(text: Text, from: usize, wanted: &str) -> Option<usize> {
     (at < text.len()).then_some(at)
 }
 
-/// Whether each is a whole value or a whole line, so that its neighbours read the same beside a placeholder. That is
-/// the usual case, and spares the second look.
-fn are_apart(text: Text, found: &[Redaction]) -> bool {
-    static OPENING: Set = SPACE.with("\0\"'`=([:");
-    static CLOSING: Set = SPACE.with("\0\"'`.,:;)]");
-    found.iter().all(|it| match (it.rule, text.at(it.end)) {
-        (Rule::StackFrame, _) => text.is_line_end(it.start) && text.is_line_end(it.end),
-        (_, after) => {
-            OPENING.has(text.before(it.start))
-                && CLOSING.has(after)
-                && (after <= b' ' || !ALNUM.has(text.at(it.end + 1)))
-        }
-    })
-}
-
 fn is_in_placeholder(text: Text, found: &Redaction) -> bool {
     let opening =
         if text.at(found.start) == b'[' { found.start } else { text.skip_back(found.start, &NAME, 16).wrapping_sub(1) };
     rule::placeholder_end(text, opening).is_some_and(|end| found.end <= end)
-}
-
-/// Adds a redaction that starts no earlier than, or reaches back over, those before it. Overlaps become one
-/// redaction under the rule of the widest.
-fn push(list: &mut Vec<Redaction>, mut next: Redaction) {
-    while let Some(last) = list.pop_if(|last| next.start < last.end || are_adjacent_frames(last, &next)) {
-        let rule = if last.end - last.start >= next.end - next.start { last.rule } else { next.rule };
-        next = Redaction { start: last.start.min(next.start), end: last.end.max(next.end), rule };
-    }
-    list.push(next);
-}
-
-fn are_adjacent_frames(first: &Redaction, second: &Redaction) -> bool {
-    first.end == second.start && first.rule == Rule::StackFrame && second.rule == Rule::StackFrame
-}
-
-/// Adds what was found in a view of the text, or in the text itself.
-fn merge_from(found: Vec<Redaction>, view: Option<&View>, mut more: Vec<Redaction>) -> Vec<Redaction> {
-    let Some(view) = view else { return more };
-    more.iter_mut().for_each(|it| *it = view.to_source(*it));
-    merge(found, more)
-}
-
-/// Merges two ordered lists.
-fn merge(first: Vec<Redaction>, second: Vec<Redaction>) -> Vec<Redaction> {
-    if second.is_empty() {
-        return first;
-    }
-    let mut merged = Vec::new();
-    let (mut first, mut second) = (&first[..], &second[..]);
-    loop {
-        let is_first = second.first().is_none_or(|later| first.first().is_some_and(|it| it.start <= later.start));
-        let Some(next) = if is_first { &mut first } else { &mut second }.split_off_first() else { break };
-        push(&mut merged, *next);
-    }
-    merged
-}
-
-/// Widens each redaction to whole characters, and leaves no empty first line where frames opened the text.
-fn tidy(text: &str, mut found: Vec<Redaction>) -> Vec<Redaction> {
-    let mut changed = false;
-    for it in &mut found {
-        let before = *it;
-        it.start = boundary(text, it.start);
-        while it.end < text.len() && !text.is_char_boundary(it.end) {
-            it.end += 1;
-        }
-        if it.start == 0 && it.rule == Rule::StackFrame {
-            it.end = Text(text.as_bytes()).next_line(it.end).unwrap_or(it.end);
-        }
-        changed |= before != *it;
-    }
-    if changed { merge(Vec::new(), found) } else { found }
 }

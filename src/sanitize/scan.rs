@@ -3,10 +3,13 @@
 //! Time stays linear because the pass resumes after each finding, and a detector that finds nothing has looked
 //! only through a bounded window, or at a run that no other attempt of its own will read again.
 
-use super::detect::{accounts, credentials, network, paths, personal, private_keys, sql, stacks, tokens, urls};
+use super::Sanitizer;
+use super::detect::{
+    accounts, credentials, flags, headers, network, paths, personal, private_keys, sentences, sql, stacks, tokens, urls,
+};
+use super::ranges::push;
 use super::rule::{Redaction, RuleGroup, RuleGroup::*};
 use super::view::{UNENCODED, ansi_end};
-use super::{Sanitizer, push};
 use crate::prelude::*;
 use crate::text::{ALNUM, DIGIT, GRAPHIC, LETTER, NAME, QUOTE, SPACE, Set, Text};
 use crate::words::next_word;
@@ -33,8 +36,8 @@ const WORDS: &[(&str, RuleGroup, Detector)] = &[
     ("file", Stacks, stacks::python_frame),
     ("traceback goroutine stack", Stacks, stacks::heading),
     ("jdbc", Urls, urls::jdbc),
-    ("bearer basic", Credentials, credentials::after_scheme),
-    (credentials::NAMES, Credentials, credentials::in_prose),
+    ("bearer basic", Credentials, headers::after_scheme),
+    (sentences::NAMES, Credentials, sentences::after_name),
     (accounts::NAMES, Network, accounts::after_name),
     ("org proj acct wrkspc", Network, accounts::prefixed),
     ("arn", Network, accounts::in_arn),
@@ -80,7 +83,7 @@ const MARKS: &[(Set, &str, Set, RuleGroup, Detector)] = &[
     (LETTER, "(", QUOTE, Credentials, credentials::call),
     (NAME.with("\"'"), ">", ANY, Credentials, credentials::element),
     (ANY, "-", Set::of("-"), Tokens, private_keys::at_armour),
-    (QUOTE.with(" "), "-", LETTER.with("-"), Credentials, credentials::flag),
+    (QUOTE.with(" "), "-", LETTER.with("-"), Credentials, flags::flag),
     (ANY, "$", ALNUM.with("$"), Tokens, tokens::password_hash),
     (ANY, "{", Set::of("S"), Tokens, tokens::password_hash),
     (SPACE.with("\0\"'`([{=:,;|>@~IL").with_range(0x80, 0xff), "/", ANY.without("/ "), Paths, paths::at_slash),
@@ -215,6 +218,8 @@ impl Scan<'_> {
                 return Some(end.max(at + 1));
             }
             rows &= rows - 1;
+            // The word before, by which this was judged, may be part of the last finding.
+            self.has_looked_far |= self.found.last().is_some_and(|last| (last.end + 1..last.end + 5).contains(&at));
         }
         None
     }

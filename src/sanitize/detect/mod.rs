@@ -2,11 +2,14 @@
 
 pub mod accounts;
 pub mod credentials;
+pub mod flags;
+pub mod headers;
 pub mod keys;
 pub mod network;
 pub mod paths;
 pub mod personal;
 pub mod private_keys;
+pub mod sentences;
 pub mod sql;
 pub mod stacks;
 pub mod tokens;

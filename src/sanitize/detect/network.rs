@@ -127,6 +127,7 @@ pub fn connection_host(scan: &Scan, key_end: usize, value_at: usize) -> Option<R
     let is_server = !text.has_before(key_end, "source") || text.has_before(key_end, "data source");
     let in_string = text.at(end) == b';' && LETTER.has(text.at(end + 1))
         || text.has_any(end, " port=| dbname=| user=| database=|)(port");
+    let is_bare_name = text.has(end, "', port=") && !text.slice(value.start, end).contains(&b'.');
     let is_local = text.has_any(value.start, "localhost|127.");
-    (is_server && in_string && !is_local).then(|| Rule::InternalHost.hides(value.start, end))?
+    (is_server && (in_string || is_bare_name) && !is_local).then(|| Rule::InternalHost.hides(value.start, end))?
 }

@@ -119,7 +119,11 @@ fn call_end(text: Text, name: usize, name_end: usize, is_indented: bool) -> Opti
     let dots = text.slice(name, name_end).iter().filter(|&&byte| byte == b'.').count();
     let is_qualified = inner == name_end + 1 && dots + usize::from(!LETTER.has(text.before(name.wrapping_sub(4)))) >= 2;
     let is_built_in = text.has_any(inner, "<anonymous>|native|unknown source|index ");
-    if !(has_position || is_built_in || is_qualified || is_indented && text.is_line_end(close + 1)) {
+    if !(has_position
+        || is_built_in
+        || is_qualified
+        || is_indented && text.is_line_end(close + 1) && !DIGIT.has(text.at(name)))
+    {
         return None;
     }
     let jar = text.after_any(close + 1, " ~[| [").and_then(|jar| text.after(text.skip(jar, &UNBRACKETED), "]"));

@@ -1,6 +1,6 @@
 //! Database URLs, and other URLs that hold a login or are a secret themselves.
 
-use super::credentials::follows_command;
+use super::flags::follows_command;
 use super::values::looks_random;
 use crate::sanitize::rule::{Redaction, Rule};
 use crate::sanitize::scan::Scan;

@@ -158,7 +158,7 @@ pub fn line_end(text: Text, from: usize) -> usize {
     text.trim_end(from, text.skip(from, &LINE), &BLANK)
 }
 
-/// Whether this stands for a value rather than being one: `null`, `****`, `${TOKEN}`, `OPENAI_API_KEY`.
+/// Whether this stands for a value rather than being one: `null`, `****`, `${TOKEN}`, `OPENAI_API_KEY`, `ENOENT`.
 pub fn is_stand_in(value: &[u8]) -> bool {
     static VARIABLE: Set = Set::of("_").with_range(b'A', b'Z');
     static MASK: Set = Set::of("*xX.");
@@ -168,7 +168,8 @@ pub fn is_stand_in(value: &[u8]) -> bool {
         || text.skip(0, &MASK) == value.len()
         || !ALNUM.has(text.at(0)) && text.has_any(0, "${|{{|<")
         || text.has(0, "your")
-        || text.skip(name, &VARIABLE) == value.len() && (name > 0 || value.contains(&b'_'))
+        || text.skip(name, &VARIABLE) == value.len()
+            && (name > 0 || value.contains(&b'_') || text.at(0) == b'E' && value.len() < 13)
         || value.len() < 12 && LITERALS.contains(value)
 }
 

@@ -1,0 +1,74 @@
+//! Lists of redactions, kept in order and apart.
+
+use super::rule::{Redaction, Rule};
+use super::view::View;
+use crate::prelude::*;
+use crate::text::{ALNUM, SPACE, Set, Text, boundary};
+
+/// Whether each is a whole value or a whole line, so that its neighbours read the same beside a placeholder. That is
+/// the usual case, and spares the second look.
+pub fn are_apart(text: Text, found: &[Redaction]) -> bool {
+    static OPENING: Set = SPACE.with("\0\"'`=([:");
+    static CLOSING: Set = SPACE.with("\0\"'`.,:;)]");
+    found.iter().all(|it| match (it.rule, text.at(it.end)) {
+        (Rule::StackFrame, _) => text.is_line_end(it.start) && text.is_line_end(it.end),
+        (_, after) => {
+            OPENING.has(text.before(it.start))
+                && CLOSING.has(after)
+                && (after <= b' ' || !ALNUM.has(text.at(it.end + 1)))
+        }
+    })
+}
+
+/// Adds a redaction that starts no earlier than, or reaches back over, those before it. Overlaps become one
+/// redaction under the rule of the widest.
+pub fn push(list: &mut Vec<Redaction>, mut next: Redaction) {
+    while let Some(last) = list.pop_if(|last| next.start < last.end || are_adjacent_frames(last, &next)) {
+        let rule = if last.end - last.start >= next.end - next.start { last.rule } else { next.rule };
+        next = Redaction { start: last.start.min(next.start), end: last.end.max(next.end), rule };
+    }
+    list.push(next);
+}
+
+fn are_adjacent_frames(first: &Redaction, second: &Redaction) -> bool {
+    first.end == second.start && first.rule == Rule::StackFrame && second.rule == Rule::StackFrame
+}
+
+/// Adds what was found in a view of the text, or in the text itself.
+pub fn merge_from(found: Vec<Redaction>, view: Option<&View>, mut more: Vec<Redaction>) -> Vec<Redaction> {
+    let Some(view) = view else { return more };
+    more.iter_mut().for_each(|it| *it = view.to_source(*it));
+    merge(found, more)
+}
+
+/// Merges two ordered lists.
+pub fn merge(first: Vec<Redaction>, second: Vec<Redaction>) -> Vec<Redaction> {
+    if second.is_empty() {
+        return first;
+    }
+    let mut merged = Vec::new();
+    let (mut first, mut second) = (&first[..], &second[..]);
+    loop {
+        let is_first = second.first().is_none_or(|later| first.first().is_some_and(|it| it.start <= later.start));
+        let Some(next) = if is_first { &mut first } else { &mut second }.split_off_first() else { break };
+        push(&mut merged, *next);
+    }
+    merged
+}
+
+/// Widens each redaction to whole characters, and leaves no empty first line where frames opened the text.
+pub fn tidy(text: &str, mut found: Vec<Redaction>) -> Vec<Redaction> {
+    let mut changed = false;
+    for it in &mut found {
+        let before = *it;
+        it.start = boundary(text, it.start);
+        while it.end < text.len() && !text.is_char_boundary(it.end) {
+            it.end += 1;
+        }
+        if it.start == 0 && it.rule == Rule::StackFrame {
+            it.end = Text(text.as_bytes()).next_line(it.end).unwrap_or(it.end);
+        }
+        changed |= before != *it;
+    }
+    if changed { merge(Vec::new(), found) } else { found }
+}
