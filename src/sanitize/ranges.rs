@@ -3,7 +3,7 @@
 use super::rule::{Redaction, Rule};
 use super::view::View;
 use crate::prelude::*;
-use crate::text::{ALNUM, SPACE, Set, Text, boundary};
+use crate::text::{ALNUM, QUOTE, SPACE, Set, Text, boundary};
 
 /// Whether each is a whole value or a whole line, so that its neighbours read the same beside a placeholder. That is
 /// the usual case, and spares the second look.
@@ -13,7 +13,9 @@ pub fn are_apart(text: Text, found: &[Redaction]) -> bool {
     found.iter().all(|it| match (it.rule, text.at(it.end)) {
         (Rule::StackFrame, _) => text.is_line_end(it.start) && text.is_line_end(it.end),
         (_, after) => {
+            // A quote that follows a word closes something, and is read by what comes next.
             OPENING.has(text.before(it.start))
+                && !(QUOTE.has(text.before(it.start)) && ALNUM.has(text.before(it.start - 1)))
                 && CLOSING.has(after)
                 && (after <= b' ' || !ALNUM.has(text.at(it.end + 1)))
         }

@@ -20,7 +20,7 @@ pub struct Scan<'a> {
     pub found: Vec<Redaction>,
     /// The end of the last run that was judged to be no path.
     pub no_path_until: usize,
-    /// A detector found nothing in a stretch that may hold other findings.
+    /// A detector let something pass because of words that another finding may take away.
     pub has_looked_far: bool,
     /// A byte that may begin an escape stands outside the findings.
     pub may_be_encoded: bool,
@@ -218,8 +218,6 @@ impl Scan<'_> {
                 return Some(end.max(at + 1));
             }
             rows &= rows - 1;
-            // The word before, by which this was judged, may be part of the last finding.
-            self.has_looked_far |= self.found.last().is_some_and(|last| (last.end + 1..last.end + 5).contains(&at));
         }
         None
     }

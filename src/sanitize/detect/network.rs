@@ -96,6 +96,7 @@ pub fn ipv4(scan: &mut Scan, at: usize) -> Option<Redaction> {
     let is_version = text.before(at) == b'.' && DIGIT.has(text.before(at - 1))
         || text.at(end) == b'.' && DIGIT.has(text.at(end + 1))
         || words!("version build firmware release sdk driver").has(text.word_before(at));
+    scan.has_looked_far |= is_version;
     (!is_version).then(|| Rule::PrivateAddress.hides(at, end))?
 }
 

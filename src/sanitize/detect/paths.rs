@@ -64,6 +64,7 @@ pub fn at_slash(scan: &mut Scan, at: usize) -> Option<Redaction> {
         return None;
     }
     if names_route(text, at) {
+        scan.has_looked_far = true;
         return None;
     }
     let found = path(scan, at, at)?;
