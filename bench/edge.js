@@ -1,5 +1,5 @@
 // softland/edge in workerd, beside a worker that passes everything through.
-import { startWorkerd, workerModules } from "../tests/support/workerd.js";
+import { startWorkerd, workerModules } from "../scripts/workerd.js";
 import { median, printTable, race } from "./measure.js";
 
 const COLD_STARTS = 9;

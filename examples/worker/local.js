@@ -1,6 +1,6 @@
 // What wrangler.jsonc says, for miniflare.
 import { readFileSync } from "node:fs";
-import { workerModules } from "../../tests/support/workerd.js";
+import { workerModules } from "../../scripts/workerd.js";
 
 export async function gatewayWorker(bindings) {
   return {

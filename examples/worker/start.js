@@ -1,6 +1,6 @@
 // `npm run gateway`: the gateway in workerd, in front of the fake provider. Nothing leaves this machine.
 import { randomUUID } from "node:crypto";
-import { startWorkerdWith } from "../../tests/support/workerd.js";
+import { startWorkerdWith } from "../../scripts/workerd.js";
 import { gatewayWorker } from "./local.js";
 import { MODELS, startUpstream } from "./upstream.js";
 

@@ -7,7 +7,7 @@ import { SIGNAL, optionsChecker } from "./shapes.js";
 import { abortable } from "../timers.js";
 
 export interface FallbackOptions extends ExplainOptions {
-  signal?: AbortSignal;
+  signal?: AbortSignal | undefined;
   /** Called before each move to the next alternative, with the number of the one that failed, from 1. */
   onFallback?: (notice: Notice, progress: { attempt: number }) => void;
 }

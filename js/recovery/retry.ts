@@ -24,7 +24,7 @@ export interface RetryStats {
 export interface RetryOptions extends BackoffOptions, ExplainOptions {
   /** Kinds and parts of messages, or a test. The default is whatever is `retryable`. A cancel is never retried. */
   retryOn?: readonly (Kind | (string & {}))[] | ((notice: Notice, error: unknown) => boolean | PromiseLike<boolean>);
-  signal?: AbortSignal;
+  signal?: AbortSignal | undefined;
   /** An attempt that takes longer is aborted, and fails as a `timeout`. */
   attemptTimeoutMs?: number;
   /** For all attempts and waits together. */

@@ -17,7 +17,7 @@ export interface NoticesOptions extends FeedbackOptions {
   /** A notice has a button if its action has a handler here. */
   actions?: Partial<Record<Action, (notice: Notice, delivery: Delivery) => unknown>>;
   /** Where chat notices go. One without a place becomes a toast. With `false`, the app shows them itself. */
-  chat?: ChatPlace | false;
+  chat?: ChatPlace | false | null;
   /** How many toasts may be on screen, up to 10. The default is 3. */
   maxToasts?: number;
   /** Tried once before the session dialog opens. */
@@ -27,7 +27,7 @@ export interface NoticesOptions extends FeedbackOptions {
 const noticesShapes = (): Shapes<NoticesOptions> => ({
   actions: OBJECT,
   chat: [
-    (value) => value === false || FUNCTION[0](value) || having("append", "")[0](value),
+    (value) => value === null || value === false || FUNCTION[0](value) || having("append", "")[0](value),
     "an element, a function or false",
   ],
   maxToasts: [(value) => COUNT[0](value) && (value as number) <= MAX_TOASTS, `a whole number from 1 to ${MAX_TOASTS}`],

@@ -10,7 +10,7 @@ import { condaBin } from "../../scripts/toolchain.js";
 import { addProbe, assertPageRuns, serveFolder, writeFiles } from "../support/consumer.js";
 import { EXPECTED } from "../support/probe.js";
 import { appWithTarball, exec } from "../support/tarball.js";
-import { startWorkerd } from "../support/workerd.js";
+import { startWorkerd } from "../../scripts/workerd.js";
 
 // Inside this folder, so that the app finds the toolchains.
 const { app } = appWithTarball(import.meta.dirname);

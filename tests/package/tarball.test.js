@@ -10,7 +10,7 @@ import { root } from "../../scripts/shell.js";
 import { addProbe, assertPageRuns, serveFolder, writeFiles } from "../support/consumer.js";
 import { EXPECTED } from "../support/probe.js";
 import { appWithTarball, exec } from "../support/tarball.js";
-import { startWorkerd, workerModules } from "../support/workerd.js";
+import { startWorkerd, workerModules } from "../../scripts/workerd.js";
 
 const { app, tarball } = appWithTarball();
 const installed = join(app, "node_modules/softland");

@@ -13,7 +13,7 @@ import { MODELS, startUpstream } from "../../examples/worker/upstream.js";
 import { root } from "../../scripts/shell.js";
 import { leaked } from "../cases/secrets.mjs";
 import { secret } from "../support/cases.js";
-import { startWorkerdWith } from "../support/workerd.js";
+import { startWorkerdWith } from "../../scripts/workerd.js";
 
 const key = secret("openai_project");
 const upstream = await startUpstream();

@@ -4,7 +4,7 @@ import { on, once } from "node:events";
 import { test } from "node:test";
 import { WebSocket } from "ws";
 import { serve } from "../support/server.js";
-import { startWorkerd, startWorkerdWith, workerModules } from "../support/workerd.js";
+import { startWorkerd, startWorkerdWith, workerModules } from "../../scripts/workerd.js";
 
 async function startTwoWorkers(t, rate) {
   const modules = await workerModules(`

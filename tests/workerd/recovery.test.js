@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { scripted } from "../support/recovery.js";
-import { startWorkerd, workerModules } from "../support/workerd.js";
+import { startWorkerd, workerModules } from "../../scripts/workerd.js";
 
 test("in workerd, a breaker made at start-up and a watched stream recover from a 503", async (t) => {
   const body = 'data: {"choices":[]}\n\ndata: [DONE]\n\n';

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { startInbox, until } from "../support/inbox.js";
-import { startWorkerd, workerModules } from "../support/workerd.js";
+import { startWorkerd, workerModules } from "../../scripts/workerd.js";
 
 const worker = (endpoint) => `
 import { createDispatcher } from "softland";

@@ -2,7 +2,7 @@
 
 use crate::sanitize::rule::{Redaction, Rule};
 use crate::sanitize::scan::Scan;
-use crate::text::{ALNUM, LETTER, SPACE, Set, Text};
+use crate::text::{ALNUM, LETTER, LINE, SPACE, Set, Text};
 
 static BASE64: Set = ALNUM.with("+/=");
 
@@ -44,7 +44,7 @@ fn body_end(text: Text, body: usize) -> Option<usize> {
         let from = end.unwrap_or(body);
         let start = text.skip(from, &SPACE);
         if text.has_any(start, "proc-type:|dek-info:|version:|comment:") {
-            end = Some(text.skip(start, &crate::text::LINE));
+            end = Some(text.skip(start, &LINE));
             continue;
         }
         let run_end = text.skip(start, &BASE64);

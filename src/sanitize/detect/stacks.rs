@@ -2,7 +2,7 @@
 
 use crate::sanitize::rule::{Redaction, Rule};
 use crate::sanitize::scan::Scan;
-use crate::text::{ALNUM, BLANK, DIGIT, GRAPHIC, LETTER, LINE, NAME, QUOTE, Set, Text};
+use crate::text::{ALNUM, BLANK, DIGIT, DOTTED_NAME, GRAPHIC, LETTER, LINE, NAME, QUOTE, Set, Text};
 use crate::words::{Words, words};
 
 const SOURCE_EXTENSIONS: Words = words!(
@@ -55,7 +55,7 @@ pub fn location_start(text: Text, colon: usize) -> Option<usize> {
         start = text.skip_back(start - 1, &FILE_NAME, MAX_FRAME);
     }
     // In `https://docs.rs:443` the ending is a country's.
-    let host = text.skip_back(colon, &crate::text::DOTTED_NAME, 128);
+    let host = text.skip_back(colon, &DOTTED_NAME, 128);
     (!text.has_before(host, "://")).then_some(start + usize::from(matches!(text.at(start), b'[' | b'<' | b'{')))
 }
 
@@ -149,7 +149,7 @@ pub fn python_frame(scan: &mut Scan, at: usize) -> Option<Redaction> {
     static FUNCTION: Set = NAME.with("<>.").with_range(0x80, 0xff);
     let text = scan.text;
     let file = text.after_any(at, "file \"|file '")?;
-    let quote = (file..file + MAX_FRAME).find(|&end| text.at(end) == text.before(file))?;
+    let quote = text.until(file + MAX_FRAME).skip_to(file, text.before(file), b'\n');
     let mut end = text.after_digits(text.after(quote + 1, ", line ")?)?;
     if let Some(function) = text.after(end, ", in ").or_else(|| text.after(end, " in ").filter(|_| text.at(at) == b'F'))
     {
@@ -245,6 +245,13 @@ pub fn browser_frame(scan: &mut Scan, at: usize) -> Option<Redaction> {
     let window = text.until(at + MAX_FRAME);
     let end = window.after(at + 1, "[native code]").or_else(|| {
         let script = window.after(at + 1, "debugger eval code").unwrap_or(at + 1);
+        // A script begins with a scheme, a folder, or its name and line.
+        let name_end = window.skip(script, &DOTTED_NAME);
+        if !(window.has_any(name_end, "/|:/|:http")
+            || window.at(name_end) == b':' && DIGIT.has(window.at(name_end + 1)))
+        {
+            return None;
+        }
         let script_end = window.skip(script, &SYMBOL);
         // An evaluated script is `url line 2 > eval:1:2`.
         let evaluated =

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { Miniflare, convertV4MiniflareOptions } from "miniflare";
-import { root } from "../../scripts/shell.js";
+import { root } from "./shell.js";
 
 /** A worker's modules, bundled as wrangler does: by the `workerd` condition, with each `.wasm` as a module. */
 export async function workerModules(source, resolveDir = root) {
