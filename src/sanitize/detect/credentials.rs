@@ -28,8 +28,9 @@ pub fn assignment(scan: &mut Scan, at: usize) -> Option<Redaction> {
     static CLOSING: Set = QUOTE.with("]");
     static WORD_END: Set = ALNUM.with("]");
     let text = scan.text;
-    let unpadded = text.skip_back(at, &BLANK, 32);
-    let key_end = text.skip_back(unpadded, &CLOSING, 2);
+    let is_bare = LETTER.has(text.before(at));
+    let unpadded = if is_bare { at } else { text.skip_back(at, &BLANK, 32) };
+    let key_end = if is_bare { at } else { text.skip_back(unpadded, &CLOSING, 2) };
     if is_harmless_ending(scan.sanitizer, text, key_end) {
         return None;
     }

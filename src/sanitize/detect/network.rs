@@ -41,6 +41,10 @@ pub fn host(scan: &mut Scan, dot: usize) -> Option<Redaction> {
     let end = text.trim_end(dot, text.until(start + 256).skip(dot, &DOTTED_NAME), &DOT);
     let label_before = |end: usize| text.trim_end(start, end, &NAME);
     let last = label_before(end);
+    // Most dotted names are files, classes and versions.
+    if !LETTER.has(text.at(last)) || text.at(last).is_ascii_uppercase() && text.at(last + 1).is_ascii_lowercase() {
+        return None;
+    }
     let ending = text.word(last, end);
     let is_private = if PRIVATE_ENDINGS.has(ending) {
         text.at(end) != b'(' && !NOT_HOSTS.has(text.word(start, dot))

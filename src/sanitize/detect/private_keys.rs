@@ -11,6 +11,9 @@ const KEY_LINE: usize = 24;
 
 pub fn at_armour(scan: &mut Scan, at: usize) -> Option<Redaction> {
     let text = scan.text;
+    if !LETTER.has(text.at(at + 5)) {
+        return None;
+    }
     if let Some(body) = armour(text, at, "-----begin ") {
         return Rule::PrivateKey.hides(at, body_end(text, body)?);
     }

@@ -55,11 +55,10 @@ fn login_end(text: Text, authority: usize) -> Option<usize> {
     static USER: Set = AUTHORITY.without(":[").with("\\");
     static PASSWORD: Set = GRAPHIC.without("\"'`/").with_range(0x80, 0xff);
     let text = text.until(authority + MAX_LOGIN);
-    let authority_end = text.skip(authority, &AUTHORITY);
     let colon = text.skip(authority, &USER);
     let port_end = text.skip(colon + 1, &DIGIT);
     let has_port = port_end > colon + 1 && port_end - colon <= 6 && !ALNUM.has(text.at(port_end));
-    let mut end = authority_end;
+    let mut end = text.skip(colon, &AUTHORITY);
     if text.at(colon) == b':' && !has_port {
         end = text.skip(colon, &PASSWORD);
         // A quote inside a password is followed by more of it, and a slash by no second one.
