@@ -60,12 +60,14 @@ async function inspect(t, workerd, name) {
       if (id === lastId) return result;
     }
   }
-  return async () => {
+  async function read() {
     // A snapshot collects the garbage first.
     await call("HeapProfiler.takeHeapSnapshot");
     const { usedSize, backingStorageSize } = await call("Runtime.getHeapUsage");
     return usedSize + backingStorageSize;
-  };
+  }
+  // Until the sockets' buffers are full the stream runs on, and makes new garbage between those two calls.
+  return async () => Math.min(await read(), await read(), await read(), await read());
 }
 
 test("a 100 MB stream passes byte for byte in constant memory", async (t) => {
