@@ -13,39 +13,27 @@
 //! The crate does no I/O and reads no clock, and no input makes it panic. The npm package of the same name is this
 //! crate compiled to WebAssembly, plus the retries, sockets, storage and DOM, which are TypeScript.
 
-mod advice;
+mod base;
 mod classify;
 mod decode;
 mod dispatch;
 #[cfg(any(test, all(target_arch = "wasm32", feature = "js-edge")))]
 mod edge;
-mod explain;
-mod json;
-mod message;
-mod model;
 mod notice;
-#[cfg(any(feature = "patterns", target_arch = "wasm32"))]
-mod patterns;
+mod protocols;
 mod sanitize;
-#[cfg(any(test, all(target_arch = "wasm32", feature = "js-engine")))]
-mod stack;
-#[cfg(any(test, all(target_arch = "wasm32", feature = "js-engine")))]
-mod stream;
-mod text;
-mod to_json;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
-mod words;
 
-pub use advice::Audience;
+pub use base::model::{Action, Channel, ConfigError, Kind, Reason, RunState, Severity};
 pub use classify::Unauthorized;
 pub use dispatch::{Delivery, Dispatcher};
-pub use explain::{Explainer, MessageParts};
-pub use message::{Catalogue, TimeUnit, Wait};
-pub use model::{Action, Channel, ConfigError, Kind, Reason, RunState, Severity};
 pub use notice::Notice;
+pub use notice::advice::Audience;
+pub use notice::explain::{Explainer, MessageParts};
+pub use notice::message::{Catalogue, TimeUnit, Wait};
 #[cfg(any(feature = "patterns", target_arch = "wasm32"))]
-pub use patterns::Patterns;
+pub use sanitize::patterns::Patterns;
 pub use sanitize::{Redaction, Rule, RuleGroup, SafeText, Sanitizer};
 
 /// `text` with secrets, paths, stack frames and personal data hidden. [`Sanitizer`] has the options.

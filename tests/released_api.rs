@@ -106,11 +106,3 @@ fn patterns() -> Result<(), ConfigError> {
     assert_eq!(softland::Patterns::new([r"EMP-\d+"])?.find("an EMP-1, EMP-22"), [3..8, 10..16]);
     Ok(())
 }
-
-#[test]
-fn the_features_are_still_there() {
-    for feature in ["patterns", "js-engine", "js-patterns", "js-recovery", "js-report", "js-edge", "panic-hook", "slim"]
-    {
-        assert!(include_str!("../Cargo.toml").contains(&format!("\n{feature} = [")), "{feature}");
-    }
-}

@@ -41,7 +41,7 @@ export function deliver(parts: Parts, occurrence: Occurrence, settings = parts.s
   const { channel, kind, retryAfterMs } = notice;
   const origin = originOf(occurrence);
   if (origin === "history" && channel !== "chat") return notice;
-  if (routed.isAfterword && life.isFresh) return null;
+  if (routed.isRedundant && life.isFresh) return null;
 
   const { locale } = parts.settings;
   const arrival: Arrival = { notice, msgId, topic, words, settings, locale, origin, date: Date.now() };

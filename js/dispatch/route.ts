@@ -37,7 +37,7 @@ export interface Routed {
   /** With the kind, what `adviceFor` needs to word the notice again. "unread" if the engine could not run. */
   topic?: string;
   /** Just after another error, this one says nothing new. */
-  isAfterword: boolean;
+  isRedundant: boolean;
   msgId?: string;
   source: string;
   metadata: Record<string, unknown>;
@@ -93,7 +93,7 @@ function withoutEngine({ via, text, words }: Occurrence, state: RunState, settin
     state: via === "task" ? afterTask : state,
     notice,
     topic,
-    isAfterword: false,
+    isRedundant: false,
     source: "unknown",
     metadata: {},
     stack: [],

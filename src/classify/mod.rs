@@ -7,8 +7,8 @@ mod row;
 mod rules;
 mod terms;
 
+use crate::base::model::{ConfigError, Kind, Reason, named};
 use crate::decode::{Code, Evidence};
-use crate::model::{ConfigError, Kind, Reason, named};
 use own::OwnRules;
 use ranking::Hearing;
 

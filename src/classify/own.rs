@@ -1,10 +1,10 @@
 //! An app's own `codes` and `phrases`.
 
+use crate::base::model::{ConfigError, Kind};
+use crate::base::text::{Text, pieces};
+use crate::base::words::Word;
 use crate::decode::{Code, Evidence};
-use crate::model::{ConfigError, Kind};
 use crate::sanitize::respaced;
-use crate::text::{Text, pieces};
-use crate::words::Word;
 
 #[derive(Clone, Default)]
 pub struct OwnRules {

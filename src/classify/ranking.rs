@@ -5,8 +5,8 @@ use super::index::{Touches, rows_of};
 use super::row::Row;
 use super::rules::Table;
 use super::{Finding, Unauthorized};
-use crate::decode::{Clue, Code, Evidence, Origin, Setting};
-use crate::model::Kind;
+use crate::base::model::Kind;
+use crate::decode::{Clue, Code, ErrorScope, Evidence, Origin};
 
 /// One error, held against every row.
 pub struct Hearing<'a> {
@@ -52,7 +52,7 @@ impl<'a> Hearing<'a> {
         let found = found.or_else(|| self.first_in(Table::Vague, &self.hinted));
         let finding = match found {
             Some(finding) => self.settle_login(finding, unauthorized),
-            None if self.evidence.setting == Setting::Tool => Finding::new(Kind::Tool, "tool.result"),
+            None if self.evidence.scope == ErrorScope::Tool => Finding::new(Kind::Tool, "tool.result"),
             None => Finding::new(Kind::Unknown, "unknown"),
         };
         if self.is_lasting() { Finding { retryable: Some(false), ..finding } } else { finding }
@@ -77,7 +77,7 @@ impl<'a> Hearing<'a> {
         let is_about_a_key = finding.kind == Kind::ProviderAuth && self.evidence.status == Some(401);
         let owner = match (finding.kind, unauthorized) {
             (Kind::SessionExpired, Some(Unauthorized::App)) => None,
-            (_, Some(Unauthorized::App)) if is_about_a_key && self.evidence.setting != Setting::Tool => {
+            (_, Some(Unauthorized::App)) if is_about_a_key && self.evidence.scope != ErrorScope::Tool => {
                 Some(Finding::new(Kind::SessionExpired, "app.unauthorized"))
             }
             (Kind::SessionExpired, Some(Unauthorized::Provider)) => self
@@ -123,7 +123,7 @@ impl<'a> Hearing<'a> {
 
     /// A cancel is not shown, so a server that answers with another status is never taken for one.
     fn may_say(&self, row: &Row) -> bool {
-        (row.in_tools || self.evidence.setting != Setting::Tool)
+        (row.in_tools || self.evidence.scope != ErrorScope::Tool)
             && (row.kind != Kind::Cancelled || matches!(self.evidence.status, None | Some(499)))
     }
 }

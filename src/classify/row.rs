@@ -1,8 +1,8 @@
 //! What a rule is, and when it fires.
 
 use super::terms::Term;
+use crate::base::model::{Kind, Reason};
 use crate::decode::Clue;
-use crate::model::{Kind, Reason};
 
 /// The most groups of terms that a row can ask to meet.
 pub const MAX_GROUPS: usize = 3;
@@ -72,8 +72,8 @@ macro_rules! rows {
     ($($id:literal => $kind:ident $(/ $reason:ident)? { $($field:ident: $value:tt),+ $(,)? } $example:literal;)+) => {
         &[$($crate::classify::row::Row {
             id: $id,
-            kind: $crate::model::Kind::$kind,
-            $(reason: Some($crate::model::Reason::$reason),)?
+            kind: $crate::base::model::Kind::$kind,
+            $(reason: Some($crate::base::model::Reason::$reason),)?
             $($field: rows!(@$field $value),)+
             #[cfg(test)]
             example: $example,

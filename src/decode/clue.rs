@@ -71,4 +71,6 @@ pub enum Clue {
     RateLimited,
     /// The agent's framework, not a tool, says that the user stopped it.
     Stopped,
+    /// Its protocol says that the run goes on after it.
+    Survivable,
 }

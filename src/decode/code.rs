@@ -1,6 +1,6 @@
 //! The names that a source gives its error.
 
-use crate::text::{ALNUM, Set, Text, part};
+use crate::base::text::{ALNUM, Set, Text, part};
 
 /// Where a code stood.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,8 +1,8 @@
 //! softland's own verdict, as a server passes it on: in a problem's `type`, or in the marker that ends a message.
 
-use crate::json::Json;
-use crate::model::{Kind, Reason};
-use crate::text::{GRAPHIC, Set, Text, part};
+use crate::base::json::Json;
+use crate::base::model::{Kind, Reason};
+use crate::base::text::{GRAPHIC, Set, Text, part};
 
 pub struct Declaration {
     pub kind: Kind,

@@ -1,9 +1,9 @@
 //! Tells an error's own words from what it quotes: a user's input, a model's answer, a query's values, source lines.
 
-use crate::json::Json;
+use crate::base::json::Json;
+use crate::base::text::{ALNUM, BLANK, DIGIT, GRAPHIC, LETTER, LINE, NAME, QUOTE, Set, Text, part};
+use crate::base::words::{Words, words};
 use crate::sanitize::respaced;
-use crate::text::{ALNUM, BLANK, DIGIT, GRAPHIC, LETTER, LINE, NAME, QUOTE, Set, Text, part};
-use crate::words::{Words, words};
 
 /// After one of these and a colon or `=`, the rest of the line repeats the user's or the model's words.
 const ECHO_LABELS: Words = words!(

@@ -1,10 +1,10 @@
 //! Gathers evidence from an error's fields. A field that is not listed here is never read.
 
 use super::wait::{self, WaitSource};
-use super::{Clue, Declaration, Evidence, Origin, Place, Prominence, Setting, as_status, echo, frame};
-use crate::json::Json;
-use crate::text::{DIGIT, NAME, Text};
-use crate::words::{Word, WordMap, word_map, words};
+use super::{Clue, Declaration, ErrorScope, Evidence, Origin, Place, Prominence, as_status, echo, frame};
+use crate::base::json::Json;
+use crate::base::text::{DIGIT, NAME, Text};
+use crate::base::words::{Word, WordMap, word_map, words};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -158,7 +158,7 @@ impl Evidence {
         let was_declared = self.declared.is_some();
         // Beside GraphQL's `errors`, `data` is the part of the answer that worked.
         let has_partial_data = fields.get("errors").is_some_and(Json::is_array);
-        let is_error_text = self.setting == Setting::Tool
+        let is_error_text = self.scope == ErrorScope::Tool
             || fields.label("type") == "error"
             || fields.has("isError")
             || fields.has("is_error");
@@ -293,7 +293,7 @@ impl Evidence {
             return self.add_code(if is_number { label } else { "" }, Origin::Incidental);
         }
         if name == "msg_id" && !label.is_empty() {
-            self.setting = self.setting.max(Setting::Conversation);
+            self.scope = self.scope.max(ErrorScope::Conversation);
             self.msg_id = label.to_owned();
         }
         // The reason for a block may be a mere `OTHER`.

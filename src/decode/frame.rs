@@ -1,10 +1,11 @@
 //! Whether a frame is an error, and what it says of the run. Only structure decides: words in a message never do.
 
-use super::{Clue, Evidence, MAX_FRAME_BYTES, Place, Setting, as_status, nested, packets};
-use crate::json::Json;
-use crate::model::RunState;
-use crate::text::{LINE, Text, trim};
-use crate::words::{Word, WordMap, Words, word_map, words};
+use super::{Clue, ErrorScope, Evidence, MAX_FRAME_BYTES, Place, as_status};
+use crate::base::json::Json;
+use crate::base::model::RunState;
+use crate::base::text::{LINE, Text, trim};
+use crate::base::words::{Word, WordMap, Words, word_map, words};
+use crate::protocols::{nested, packets};
 use std::cell::OnceCell;
 
 /// Envelopes nest no deeper than this. It also bounds how often a frame's bytes are skipped over.
@@ -102,7 +103,7 @@ pub(super) fn is_envelope_label(label: &str) -> bool {
 }
 
 /// Gemini's `OTHER` is a failure, and the AI SDK's `other` is not.
-pub(super) fn is_bad_finish(reason: &str) -> bool {
+pub fn is_bad_finish(reason: &str) -> bool {
     BAD_FINISHES.contains(reason) || matches!(reason, "OTHER" | "LANGUAGE")
 }
 
@@ -149,7 +150,7 @@ pub(super) fn is_close(value: Json) -> bool {
 #[derive(Default)]
 pub struct Finding<'a> {
     /// The value to gather evidence from.
-    pub error: Option<(Json<'a>, Setting)>,
+    pub error: Option<(Json<'a>, ErrorScope)>,
     pub state: Option<RunState>,
 }
 
@@ -274,10 +275,10 @@ impl<'a> Finding<'a> {
         let update = update.filter(|_| siblings().count == 1).and_then(nested::in_update);
         self.error = self.error.or(update).or_else(|| nested::in_event(event, data?));
         if is_error {
-            self.error = Some((value, self.error.map_or(Setting::App, |(_, setting)| setting)));
+            self.error = Some((value, self.error.map_or(ErrorScope::App, |(_, scope)| scope)));
         }
-        if let Some((_, setting)) = &mut self.error {
-            *setting = setting_of(value, siblings()).max(*setting);
+        if let Some((_, scope)) = &mut self.error {
+            *scope = scope_of(value, siblings()).max(*scope);
         }
     }
 
@@ -296,7 +297,7 @@ impl<'a> Finding<'a> {
         }
         let found = is_raw_tool_error.then(|| nested::in_event("on_tool_error", result.get("data")?)).flatten();
         let task = may_be_task.then(|| nested::failed_task(result)).flatten();
-        self.error = self.error.or(found).or(task.map(|status| (status, Setting::Conversation)));
+        self.error = self.error.or(found).or(task.map(|status| (status, ErrorScope::Conversation)));
         is_failed
     }
 }
@@ -316,31 +317,31 @@ fn has_content(field: Json) -> bool {
     }
 }
 
-fn setting_of(value: Json, siblings: &Siblings) -> Setting {
-    let setting_of_field = |(key, field): (Json, Json)| {
+fn scope_of(value: Json, siblings: &Siblings) -> ErrorScope {
+    let scope_of_field = |(key, field): (Json, Json)| {
         let (key, label) = (key.label(), field.label());
         let is_flagged = |field: Json| field.get("isError").or(field.get("is_error")).is_some();
         match marker(key) {
-            Some(Marker::ToolFailed) => Setting::Tool,
-            Some(Marker::Result | Marker::Label) if is_flagged(field) => Setting::Tool,
-            Some(Marker::Label) if key == "observation" && label == "error" || is_tool_label(label) => Setting::Tool,
-            _ if TOOL_KEYS.contains(key) && (key == "base64_image" || has_content(field)) => Setting::Tool,
+            Some(Marker::ToolFailed) => ErrorScope::Tool,
+            Some(Marker::Result | Marker::Label) if is_flagged(field) => ErrorScope::Tool,
+            Some(Marker::Label) if key == "observation" && label == "error" || is_tool_label(label) => ErrorScope::Tool,
+            _ if TOOL_KEYS.contains(key) && (key == "base64_image" || has_content(field)) => ErrorScope::Tool,
             Some(Marker::Label)
                 if label == "RUN_ERROR" || label.ends_with("Event") || label.starts_with("response.") =>
             {
-                Setting::Conversation
+                ErrorScope::Conversation
             }
             // A model stream's error event, already parsed
-            Some(Marker::Label) if label == "error" && siblings.has_error_object => Setting::Conversation,
-            Some(Marker::State) if siblings.is_state_field(key) => Setting::Conversation,
-            Some(Marker::Finish) if key != "reason" => Setting::Conversation,
+            Some(Marker::Label) if label == "error" && siblings.has_error_object => ErrorScope::Conversation,
+            Some(Marker::State) if siblings.is_state_field(key) => ErrorScope::Conversation,
+            Some(Marker::Finish) if key != "reason" => ErrorScope::Conversation,
             _ if CONVERSATION_KEYS.contains(key) && field.get("status").is_none_or(|it| it.is_string()) => {
-                Setting::Conversation
+                ErrorScope::Conversation
             }
-            _ => Setting::App,
+            _ => ErrorScope::App,
         }
     };
-    value.entries().map(setting_of_field).max().unwrap_or_default()
+    value.entries().map(scope_of_field).max().unwrap_or_default()
 }
 
 /// What a frame holds.
@@ -364,9 +365,9 @@ pub fn read(frame: &str) -> Reading {
         if reading.evidence.is_some() || finding.error.is_none() && !packet.is_error {
             return;
         }
-        let (error, setting) = finding.error.unwrap_or((payload, Setting::App));
-        let setting = if packet.is_streamed { setting.max(Setting::Conversation) } else { setting };
-        let mut evidence = Evidence::gather(setting, &|evidence| match error.source() {
+        let (error, scope) = finding.error.unwrap_or((payload, ErrorScope::App));
+        let scope = if packet.is_streamed { scope.max(ErrorScope::Conversation) } else { scope };
+        let mut evidence = Evidence::gather(scope, &|evidence| match error.source() {
             _ if error.is_container() || error.is_string() => evidence.read_sent(error),
             "null" => {}
             text => evidence.read_text(text, Place::at(0)),
@@ -378,7 +379,7 @@ pub fn read(frame: &str) -> Reading {
         reading.evidence = Some(evidence.into());
     });
     if !is_framed && is_failed_step(frame) {
-        let evidence = Evidence::gather(Setting::App, &|evidence| evidence.read_text(frame, Place::at(0)));
+        let evidence = Evidence::gather(ErrorScope::App, &|evidence| evidence.read_text(frame, Place::at(0)));
         reading.evidence = Some(evidence.into());
     }
     reading

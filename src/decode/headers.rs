@@ -2,9 +2,9 @@
 
 use super::wait::{self, WaitSource};
 use super::{Clue, Evidence, Origin, Role, role};
-use crate::json::Json;
-use crate::text::{DOTTED_NAME, NAME, Text, part, pieces};
-use crate::words::{Word, WordMap, word_map};
+use crate::base::json::Json;
+use crate::base::text::{DOTTED_NAME, NAME, Text, part, pieces};
+use crate::base::words::{Word, WordMap, word_map};
 
 /// By any label of a host's name.
 const HOSTS: WordMap<Clue> = word_map! {

@@ -1,7 +1,7 @@
 //! The one line worth reading in a proxy's error page.
 
+use crate::base::text::{Text, part, trim};
 use crate::sanitize::entity_at;
-use crate::text::{Text, part, trim};
 
 /// Where a page begins, if `text` holds one.
 pub fn page_start(text: Text) -> Option<usize> {

@@ -1,6 +1,6 @@
 //! Finds the line that says what failed, in a log, a traceback or a command's output.
 
-use crate::text::{ALNUM, BLANK, LINE, Text, part};
+use crate::base::text::{ALNUM, BLANK, LINE, Text, part};
 
 /// A log line's level, least grave first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

@@ -12,8 +12,6 @@ pub mod frame;
 mod headers;
 mod html;
 mod log;
-pub mod nested;
-pub mod packets;
 mod prose;
 pub mod wait;
 
@@ -22,9 +20,9 @@ pub use code::{Code, Origin};
 pub use declaration::Declaration;
 pub use fields::{Role, role};
 
-use crate::json::Json;
-use crate::text::Text;
-use crate::words::Word;
+use crate::base::json::Json;
+use crate::base::text::Text;
+use crate::base::words::Word;
 use wait::WaitSource;
 
 /// Longer frames are refused unread.
@@ -44,7 +42,7 @@ pub const END_OF_MESSAGE: u8 = 0;
 
 /// Where an error happened.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Debug)]
-pub enum Setting {
+pub enum ErrorScope {
     #[default]
     App,
     Conversation,
@@ -76,7 +74,7 @@ impl Place {
 /// Raw facts about one error. Nothing here is safe to show, so it has no `Debug` and no `Serialize`.
 #[derive(Default)]
 pub struct Evidence {
-    pub setting: Setting,
+    pub scope: ErrorScope,
     /// Outermost first.
     pub codes: Vec<Code>,
     clues: Vec<Clue>,
@@ -110,7 +108,7 @@ impl Evidence {
             return Self::of_text(&text);
         }
         let found = frame::inspect(value).error;
-        Self::gather(found.map_or(Setting::App, |(_, setting)| setting), &|evidence| match found {
+        Self::gather(found.map_or(ErrorScope::App, |(_, scope)| scope), &|evidence| match found {
             Some((error, _)) if !fields::is_thrown(value) => evidence.read_sent(error),
             _ if value.is_container() => evidence.read_value(value, 0),
             _ => evidence.read_status(value.source()),
@@ -119,7 +117,7 @@ impl Evidence {
 
     /// Reads a text that is known to be an error.
     pub fn of_text(text: &str) -> Self {
-        let as_prose = || Self::gather(Setting::App, &|evidence| evidence.read_text(text, Place::at(0)));
+        let as_prose = || Self::gather(ErrorScope::App, &|evidence| evidence.read_text(text, Place::at(0)));
         frame::read(text).evidence.map_or_else(as_prose, |evidence| *evidence)
     }
 
@@ -131,12 +129,12 @@ impl Evidence {
     }
 
     /// Whether a marker is in its place shows only once all is read. If it is not, all is read again without it.
-    fn gather(setting: Setting, read: &dyn Fn(&mut Self)) -> Self {
-        let mut evidence = Self { setting, ..Self::default() };
+    fn gather(scope: ErrorScope, read: &dyn Fn(&mut Self)) -> Self {
+        let mut evidence = Self { scope, ..Self::default() };
         read(&mut evidence);
         let is_in_place = |it: &Declaration| it.is_vouched || evidence.status.is_none();
-        if evidence.declared.as_ref().is_some_and(|it| evidence.setting == Setting::Tool || !is_in_place(it)) {
-            evidence = Self { setting, is_hearsay: true, ..Self::default() };
+        if evidence.declared.as_ref().is_some_and(|it| evidence.scope == ErrorScope::Tool || !is_in_place(it)) {
+            evidence = Self { scope, is_hearsay: true, ..Self::default() };
             read(&mut evidence);
         }
         if let Some(declared) = &mut evidence.declared {
@@ -197,7 +195,10 @@ impl Evidence {
 
     /// A tool failed, a socket closed, or a realtime session refused one event. None of these ends the run.
     pub fn spares_the_run(&self) -> bool {
-        self.setting == Setting::Tool || self.has(Clue::Closed) || self.has(Clue::Realtime)
+        self.scope == ErrorScope::Tool
+            || self.has(Clue::Closed)
+            || self.has(Clue::Realtime)
+            || self.has(Clue::Survivable)
     }
 
     /// OpenHands has given up on a rate limit, and will not go on by itself.
@@ -227,7 +228,7 @@ impl Evidence {
     /// Counts one more part, and says whether it may be read.
     fn may_read(&mut self, depth: usize) -> bool {
         self.parts += 1;
-        self.parts <= MAX_PARTS && depth < crate::json::MAX_DEPTH
+        self.parts <= MAX_PARTS && depth < crate::base::json::MAX_DEPTH
     }
 
     fn add_clue(&mut self, clue: Clue) {

@@ -2,11 +2,12 @@
 
 use super::declaration::{Declaration, details_of};
 use super::wait::{self, WaitSource};
-use super::{Clue, END_OF_MESSAGE, Evidence, Origin, Place, Role, Setting, echo, frame, html, log, packets, role};
-use crate::json::Json;
+use super::{Clue, END_OF_MESSAGE, ErrorScope, Evidence, Origin, Place, Role, echo, frame, html, log, role};
+use crate::base::json::Json;
+use crate::base::text::{ALNUM, DIGIT, NAME, QUOTE, SPACE, Set, Text, boundary, part, trim};
+use crate::base::words::{Word, Words, words};
+use crate::protocols::packets;
 use crate::sanitize::uncoloured;
-use crate::text::{ALNUM, DIGIT, NAME, QUOTE, SPACE, Set, Text, boundary, part, trim};
-use crate::words::{Word, Words, words};
 
 /// Of a long text, this much of each end is searched. A traceback says what happened in its last line.
 const SEARCHED_BYTES: usize = 4096;
@@ -36,7 +37,7 @@ impl Evidence {
         }
         let is_multiline = Text(source.as_bytes()).skip_to(0, b'\n', b'\r') < source.len();
         if is_multiline && source.starts_with("Observed output of cmd") {
-            self.setting = Setting::Tool;
+            self.scope = ErrorScope::Tool;
         }
         let entry = is_multiline.then(|| log::failing_entry(source)).flatten();
         self.unwrap(entry.unwrap_or(source), place);

@@ -1,7 +1,7 @@
 //! How long a server asks to wait, in each of the ways it says so.
 
-use crate::json::Json;
-use crate::text::{ALNUM, BLANK, DIGIT, LETTER, Text, trim};
+use crate::base::json::Json;
+use crate::base::text::{ALNUM, BLANK, DIGIT, LETTER, Text, trim};
 
 /// Best first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

@@ -1,6 +1,6 @@
 //! Which notices are repeats of one another.
 
-use crate::model::{Channel, Kind};
+use crate::base::model::{Channel, Kind};
 use crate::notice::Notice;
 use std::hash::{DefaultHasher, Hash, Hasher};
 

@@ -4,10 +4,10 @@ mod merge;
 pub(crate) mod route;
 mod state;
 
+use crate::base::model::{Kind, RunState};
 use crate::decode::frame;
-use crate::explain::{Explainer, Occasion};
-use crate::model::{Kind, RunState};
 use crate::notice::Notice;
+use crate::notice::explain::{ExplainContext, Explainer};
 use crate::sanitize::SafeText;
 use merge::Merger;
 use route::Arrival;
@@ -64,9 +64,9 @@ impl Dispatcher {
             self.state = reading.state.unwrap_or(self.state);
             return None;
         };
-        let mut notice = self.explainer.notice(&evidence, Occasion::of(frame));
+        let mut notice = self.explainer.notice(&evidence, ExplainContext::of(frame));
         let arrival = Arrival::Frame { announced: reading.state };
-        if route::is_afterword(&notice, &evidence, arrival, self.state) && self.merger.has_recent(now_ms) {
+        if route::is_redundant(&notice, &evidence, arrival, self.state) && self.merger.has_recent(now_ms) {
             return None;
         }
         self.state = route::route(&mut notice, &evidence, arrival, self.state);

@@ -1,8 +1,8 @@
 //! Where one error goes, and what it does to the run.
 
 use super::state;
+use crate::base::model::{Channel, Kind, RunState};
 use crate::decode::Evidence;
-use crate::model::{Channel, Kind, RunState};
 use crate::notice::Notice;
 
 /// How an error came.
@@ -43,7 +43,7 @@ pub fn route(notice: &mut Notice, evidence: &Evidence, arrival: Arrival, current
 
 /// Whether this only says again that the run has failed, if it comes just after an error. Servers follow an error
 /// with a bare `error` state.
-pub fn is_afterword(notice: &Notice, evidence: &Evidence, arrival: Arrival, current: RunState) -> bool {
+pub fn is_redundant(notice: &Notice, evidence: &Evidence, arrival: Arrival, current: RunState) -> bool {
     matches!(arrival, Arrival::Frame { announced: Some(_) })
         && notice.kind == Kind::Unknown
         && evidence.message().is_none()

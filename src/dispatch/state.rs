@@ -1,7 +1,7 @@
 //! How errors move the run's state.
 
-use crate::decode::{Evidence, Setting};
-use crate::model::{Kind, RunState};
+use crate::base::model::{Kind, RunState};
+use crate::decode::{ErrorScope, Evidence};
 
 /// The state after a task, or the last of its attempts, has failed.
 pub fn after_failure(kind: Kind, evidence: &Evidence) -> RunState {
@@ -26,7 +26,7 @@ pub fn after_frame(current: RunState, announced: Option<RunState>, kind: Kind, e
         _ if evidence.spares_the_run() => current,
         (Kind::RateLimit, _) if !evidence.has_stopped_retrying() => RunState::RateLimited,
         (Kind::Cancelled, _) if !is_active => current,
-        _ if is_active || evidence.setting == Setting::Conversation => after_failure(kind, evidence),
+        _ if is_active || evidence.scope == ErrorScope::Conversation => after_failure(kind, evidence),
         _ => current,
     }
 }

@@ -1,9 +1,9 @@
 //! Which protocol a stream speaks, so that an error at its end can be one that its client accepts.
 
-use crate::decode::packets::{self, Packet};
-use crate::json::Json;
-use crate::text::Text;
-use crate::words::{Words, words};
+use crate::base::json::Json;
+use crate::base::text::Text;
+use crate::base::words::{Words, words};
+use crate::protocols::packets::{self, Packet};
 
 /// A protocol shows in its first events, and only their start is read.
 const MAX_EVENTS: u32 = 8;

@@ -1,7 +1,7 @@
 //! What to change in a frame. All other bytes leave as they came, and a large frame is never copied.
 
-use crate::json::Json;
-use crate::text::{Set, Text};
+use crate::base::json::Json;
+use crate::base::text::{Set, Text};
 use std::ops::Range;
 
 /// A frame that needs more is refused.

@@ -1,6 +1,6 @@
 //! Which headers reach the client. The lists say what stays, because no list of what reveals could be complete.
 
-use crate::text::Text;
+use crate::base::text::Text;
 
 // Each list holds beginnings of names.
 const HARMLESS: &str = "access-control-|cross-origin-|vary|allow|strict-transport-security|x-content-type-options|\

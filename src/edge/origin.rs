@@ -1,9 +1,9 @@
 //! Whether an error is the app's own or was relayed from upstream. Any sign of upstream settles it: a user who is
 //! signed out over a provider's key is worse off than one who sees the wrong notice.
 
-use crate::json::Json;
-use crate::text::Text;
-use crate::words::{Words, words};
+use crate::base::json::Json;
+use crate::base::text::Text;
+use crate::base::words::{Words, words};
 
 /// Servers and proxies add these on the way, so a response that a handler has just made has none.
 const NETWORK_HEADERS: Words = words!("date server via cf-ray connection transfer-encoding alt-svc");

@@ -2,10 +2,10 @@
 
 use super::edits::{self, Edit, Editor, Fill};
 use super::rewrite::{self, Position};
+use crate::base::json::Json;
+use crate::base::text::{SPACE, Set, Text, part};
 use crate::decode::frame::is_failed_step;
-use crate::decode::packets::{self, SseField, SseLine};
-use crate::json::Json;
-use crate::text::{SPACE, Set, Text, part};
+use crate::protocols::packets::{self, SseField, SseLine};
 use std::ops::Range;
 use std::str::from_utf8;
 

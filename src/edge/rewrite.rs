@@ -3,11 +3,11 @@
 
 use super::edits::{Editor, Fill, MAX_DEPTH};
 use super::tools;
+use crate::base::json::Json;
+use crate::base::text::{Text, part};
+use crate::base::words::{Word, Words, words};
 use crate::decode::frame::{Marker, inspect, is_telling_label, marker};
-use crate::decode::{Role, Setting, role};
-use crate::json::Json;
-use crate::text::{Text, part};
-use crate::words::{Word, Words, words};
+use crate::decode::{ErrorScope, Role, role};
 
 /// What the user or the model wrote, which may arrive in one event with the error that ended it.
 const ANSWERS: Words = words!("choices candidates delta input output response messages usage");
@@ -82,17 +82,17 @@ pub fn search<'a>(editor: &mut Editor, value: Json<'a>, position: Position) -> O
 /// Edits a container that its framing calls an error.
 pub fn declared(editor: &mut Editor, value: Json) {
     let zone = match inspect(value).error {
-        Some(error @ (_, Setting::Tool)) => return descend(editor, value, error, Position::default()),
+        Some(error @ (_, ErrorScope::Tool)) => return descend(editor, value, error, Position::default()),
         Some(_) => Zone::Declared,
         None => Zone::Error,
     };
     rewrite(editor, value, zone, 0);
 }
 
-fn descend(editor: &mut Editor, value: Json, (error, setting): (Json, Setting), position: Position) {
+fn descend(editor: &mut Editor, value: Json, (error, setting): (Json, ErrorScope), position: Position) {
     let error_start = editor.range_of(error).start;
     if editor.range_of(value).start == error_start {
-        return if setting == Setting::Tool || value.get_text("event") == "on_tool_error" {
+        return if setting == ErrorScope::Tool || value.get_text("event") == "on_tool_error" {
             tools::sanitize(editor, value, position.depth)
         } else {
             rewrite(editor, value, zone_of(value, position), position.depth)

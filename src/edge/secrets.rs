@@ -2,7 +2,7 @@
 //! the same result wherever their chunks split.
 
 use super::spellings::Reader;
-use crate::text::{Set, Text, trim};
+use crate::base::text::{Set, Text, trim};
 
 const PLACEHOLDER: &str = "[secret]";
 

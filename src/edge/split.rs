@@ -1,6 +1,6 @@
 //! Finds where a stream's events end, whatever its chunks.
 
-use crate::text::Text;
+use crate::base::text::Text;
 
 /// Where a reader of lines stands after a byte. An event of SSE ends at a blank line; any other line, such as one of
 /// NDJSON or a comment that keeps a connection alive, is an event by itself.

@@ -1,6 +1,6 @@
 //! The HTTP status and the close code that a kind leaves with.
 
-use crate::model::Kind::{self, *};
+use crate::base::model::Kind::{self, *};
 
 /// A kind's status comes first. An error that had one of the others keeps it. Any other kind is a 500.
 /// Only `SessionExpired` has 401, since clients sign the user out on it.

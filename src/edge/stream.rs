@@ -4,8 +4,8 @@
 use super::dialect::{Dialect, Listener, is_data_stream};
 use super::review::{Finding, Source, review};
 use super::split::{Nesting, Place};
-use crate::json::{Json, value_end};
-use crate::text::{SPACE, Set, Text};
+use crate::base::json::{Json, value_end};
+use crate::base::text::{SPACE, Set, Text};
 
 /// So many bytes tell what a body is.
 const OPENING_BYTES: usize = 8;

@@ -2,10 +2,10 @@
 //! the tool failed, so its words are sanitized and not replaced.
 
 use super::edits::{Editor, MAX_DEPTH};
+use crate::base::json::Json;
+use crate::base::text::{DOTTED_NAME, Text};
+use crate::base::words::{Words, words};
 use crate::decode::frame::inspect;
-use crate::json::Json;
-use crate::text::{DOTTED_NAME, Text};
-use crate::words::{Words, words};
 
 /// How frameworks that have no flag for a failure begin its text.
 const FAILURE_OPENINGS: &str = "error executing|error calling|error invoking|error running|error while|error in tool|\

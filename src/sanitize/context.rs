@@ -1,8 +1,8 @@
 //! What detectors are given: the text, the app's choices, and what the pass has learnt so far.
 
 use super::rule::{Redaction, RuleGroup};
-use crate::text::Text;
-use crate::words::Word;
+use crate::base::text::Text;
+use crate::base::words::Word;
 
 /// The options that the built-in rules heed.
 #[derive(Clone, Default)]

@@ -7,12 +7,16 @@ mod context;
 mod detect;
 #[cfg(test)]
 mod examples;
+#[cfg(any(feature = "patterns", target_arch = "wasm32"))]
+pub mod patterns;
 mod ranges;
 mod rule;
 mod safe_text;
 mod scan;
 #[allow(dead_code, reason = "only the npm package's engine uses it")]
 mod scrub;
+#[cfg(any(test, all(target_arch = "wasm32", feature = "js-engine")))]
+pub mod stack;
 mod table;
 mod view;
 
@@ -20,9 +24,9 @@ pub use rule::{Redaction, Rule, RuleGroup};
 pub use safe_text::SafeText;
 pub(crate) use view::{entity_at, respaced, uncoloured};
 
-use crate::model::ConfigError;
-use crate::text::{GRAPHIC, NAME, SPACE, Text, part};
-use crate::words::folded;
+use crate::base::model::ConfigError;
+use crate::base::text::{GRAPHIC, NAME, SPACE, Text, part};
+use crate::base::words::folded;
 use context::{Choices, Context};
 use ranges::{is_apart, merge, merge_from, passages, tidy};
 use std::{fmt, ops::Range, sync::Arc};
@@ -99,7 +103,7 @@ impl Sanitizer {
     /// Hides this exact value, also where it is escaped or percent-encoded. It must have at least four bytes.
     pub fn secret(mut self, value: &str) -> Result<Self, ConfigError> {
         // A value read from a file often ends in a line break that the leaked copy lacks.
-        let value = crate::text::trim(value);
+        let value = crate::base::text::trim(value);
         if value.len() < MIN_SECRET_BYTES {
             return Err(ConfigError::new(&["secrets"], "must each have at least 4 characters"));
         }

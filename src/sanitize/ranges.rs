@@ -2,7 +2,7 @@
 
 use super::rule::{Redaction, Rule};
 use super::view::View;
-use crate::text::{ALNUM, DIGIT, GRAPHIC, QUOTE, SPACE, Set, Text};
+use crate::base::text::{ALNUM, DIGIT, GRAPHIC, QUOTE, SPACE, Set, Text};
 use std::ops::Range;
 
 /// Whether this is a whole value or a whole line, so that its neighbours read the same beside a placeholder. That is

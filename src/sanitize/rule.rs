@@ -1,7 +1,7 @@
 //! What can be hidden, and what takes its place.
 
-use crate::model::named;
-use crate::text::Text;
+use crate::base::model::named;
+use crate::base::text::Text;
 
 named! {
     /// A set of rules that can be switched off together.

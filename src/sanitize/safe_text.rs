@@ -2,8 +2,8 @@
 
 use super::ranges::merge;
 use super::{Redaction, Rule, RuleGroup, Sanitizer};
-use crate::text::{boundary, part, trim};
-use crate::to_json::ToJson;
+use crate::base::text::{boundary, part, trim};
+use crate::base::to_json::ToJson;
 use std::{fmt, ops::Deref};
 
 /// Text that has been through the [`Sanitizer`]. There is no other way to make one.

@@ -9,8 +9,8 @@ use super::ranges::push;
 use super::rule::{Redaction, RuleGroup};
 use super::table::{Detector, ROWS, Trigger};
 use super::view::{UNENCODED, ansi_end, is_encoded};
-use crate::text::{ALNUM, NAME, Set, Text, leading_alnums};
-use crate::words::Listed;
+use crate::base::text::{ALNUM, NAME, Set, Text, leading_alnums};
+use crate::base::words::Listed;
 
 /// A set of rows: one bit for each, in the table's order.
 type Rows = u64;

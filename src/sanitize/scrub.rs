@@ -3,10 +3,10 @@
 use super::detect::keys::{Secrecy, secrecy};
 use super::detect::values::looks_random;
 use super::{Rule, RuleGroup, Sanitizer};
-use crate::json::{Json, MAX_DEPTH};
-use crate::text::Text;
-use crate::to_json::{ToJson, write_container};
-use crate::words::{Words, words};
+use crate::base::json::{Json, MAX_DEPTH};
+use crate::base::text::Text;
+use crate::base::to_json::{ToJson, write_container};
+use crate::base::words::{Words, words};
 
 /// JSON text in which every name and value has been through the [`Sanitizer`].
 pub struct SafeJson(String);

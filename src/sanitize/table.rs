@@ -8,7 +8,7 @@ use super::detect::{
     sql_values, stacks, tokens, tracebacks, urls,
 };
 use super::rule::{Redaction, RuleGroup, RuleGroup::*};
-use crate::text::{ALNUM, DIGIT, GRAPHIC, LETTER, NAME, QUOTE, SPACE, Set};
+use crate::base::text::{ALNUM, DIGIT, GRAPHIC, LETTER, NAME, QUOTE, SPACE, Set};
 
 /// Looks at one position. A finding may begin before it or after it.
 pub type Detector = fn(&mut Context, usize) -> Option<Redaction>;

@@ -1,9 +1,9 @@
 //! An edited copy of a text that can say where each of its ranges came from.
 
 use super::rule::Redaction;
-use crate::json::escape_at;
-use crate::text::{DIGIT, HEX, LETTER, LINE, SPACE, Set, Text};
-use crate::words::{Word, words};
+use crate::base::json::escape_at;
+use crate::base::text::{DIGIT, HEX, LETTER, LINE, SPACE, Set, Text};
+use crate::base::words::{Word, words};
 use std::{borrow::Cow, ops::Range};
 
 /// Bytes that begin no escape. Typographic and full-width punctuation begins with C2, E2, E3 or EF.

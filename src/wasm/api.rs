@@ -2,10 +2,10 @@
 
 use super::options;
 use super::results::{JsNotice, to_js};
+use crate::base::json::Json;
+use crate::base::model::{ConfigError, Kind, RunState};
 use crate::decode::Evidence;
-use crate::explain::Occasion;
-use crate::json::Json;
-use crate::model::{ConfigError, Kind, RunState};
+use crate::notice::explain::ExplainContext;
 use crate::{Explainer, Patterns};
 use js_sys::{Date, JSON, Object, Reflect};
 use wasm_bindgen::prelude::*;
@@ -30,7 +30,7 @@ pub fn explain(
 ) -> Result<JsValue, JsValue> {
     let text = text_of(error);
     let evidence = if error.is_string() { Evidence::of_text(&text) } else { Evidence::of_value(Json::new(&text)) };
-    let occasion = Occasion { date_ms: Some(Date::now()), ..Occasion::of(&text) };
+    let occasion = ExplainContext { date_ms: Some(Date::now()), ..ExplainContext::of(&text) };
     Ok(to_js(&JsNotice(&explainer(options)?.notice(&evidence, occasion))))
 }
 

@@ -3,15 +3,15 @@
 use super::engine::Engine;
 use super::input::Input;
 use super::results::{JsNotice, to_js};
-use crate::advice::Topic;
-use crate::decode::{Setting, frame};
+use crate::base::json::Json;
+use crate::base::model::{Action, Channel, Kind, RunState};
+use crate::base::to_json::to_json;
+use crate::decode::{ErrorScope, frame};
 use crate::dispatch::route::{self, Arrival};
-use crate::explain::Occasion;
-use crate::json::Json;
-use crate::model::{Action, Channel, Kind, RunState};
 use crate::notice::Notice;
-use crate::stack::{StackFrame, own_frames};
-use crate::to_json::to_json;
+use crate::notice::advice::Topic;
+use crate::notice::explain::ExplainContext;
+use crate::sanitize::stack::{StackFrame, own_frames};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -62,7 +62,7 @@ struct Routed<'a> {
     state: &'a str,
     notice: JsNotice<'a>,
     topic: Option<&'a str>,
-    is_afterword: bool,
+    is_redundant: bool,
     msg_id: &'a str,
     source: &'a str,
     /// As JSON.
@@ -90,7 +90,7 @@ impl Engine {
             notice
         } else {
             let (date_ms, is_past) = (Some(js_sys::Date::now()), arrival == Arrival::Replay);
-            self.0.notice(&evidence, Occasion { date_ms, is_past, ..Occasion::of(input.text(length)) })
+            self.0.notice(&evidence, ExplainContext { date_ms, is_past, ..ExplainContext::of(input.text(length)) })
         };
         let state = route::route(&mut notice, &evidence, arrival, current);
         let msg_id = context.get_text("msgId");
@@ -100,7 +100,7 @@ impl Engine {
             state: state.name(),
             notice: JsNotice(&notice),
             topic: notice.topic.name(),
-            is_afterword: route::is_afterword(&notice, &evidence, arrival, current),
+            is_redundant: route::is_redundant(&notice, &evidence, arrival, current),
             msg_id: &sanitizer.sanitize(if msg_id.is_empty() { &evidence.msg_id } else { &msg_id }),
             source: &sanitizer.sanitize(&context.get_text("source")),
             metadata: to_json(&sanitizer.scrub("", context.get("metadata").unwrap_or(Json::new("{}")))),
@@ -113,7 +113,7 @@ impl Engine {
 /// The notice of `dispatcher.show`.
 fn in_own_words(engine: &Engine, words: Json) -> Notice {
     let kind = Kind::from_name(&words.get_text("kind"));
-    let usual = engine.0.advice(kind.unwrap_or(Kind::Unknown), Topic::Kind, Setting::App, None);
+    let usual = engine.0.advice(kind.unwrap_or(Kind::Unknown), Topic::Kind, ErrorScope::App, None);
     let own = |name: &str| Some(words.get_text(name).into_owned()).filter(|text| !text.is_empty());
     Notice {
         title: own("title").unwrap_or(usual.title),

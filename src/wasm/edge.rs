@@ -1,14 +1,14 @@
 //! The module that only `softland/edge` loads. Structured results go out as JSON, whose types are in js/edge/module.ts.
 
+use crate::base::json::Json;
+use crate::base::model::Kind;
+use crate::base::to_json::{Object, ToJson, to_json};
 use crate::edge::dialect::Dialect;
 use crate::edge::edits::{Edit, Fill, MAX_EDITS};
 use crate::edge::review::{Finding, Source, review};
 use crate::edge::secrets::{self, Mask};
 use crate::edge::stream::{self, Framing};
 use crate::edge::{headers, origin, status};
-use crate::json::Json;
-use crate::model::Kind;
-use crate::to_json::{Object, ToJson, to_json};
 use std::ops::Range;
 use wasm_bindgen::prelude::*;
 

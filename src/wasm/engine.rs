@@ -3,11 +3,11 @@
 use super::input::Input;
 use super::options;
 use super::results::{JsNotice, to_js};
-use crate::advice::Topic;
-use crate::decode::Setting;
-use crate::explain::Occasion;
-use crate::json::Json;
-use crate::to_json::to_json;
+use crate::base::json::Json;
+use crate::base::to_json::to_json;
+use crate::decode::ErrorScope;
+use crate::notice::advice::Topic;
+use crate::notice::explain::ExplainContext;
 use crate::{Explainer, Kind, Rule};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -81,9 +81,12 @@ impl Engine {
 
     /// The notice, and the topic of its words.
     pub fn explain(&self, input: &Input, length: usize, is_on_server: bool) -> JsValue {
-        let occasion =
-            Occasion { date_ms: Some(js_sys::Date::now()), is_on_server, ..Occasion::of(input.text(length)) };
-        let notice = self.0.notice(&input.evidence(length), occasion);
+        let context = ExplainContext {
+            date_ms: Some(js_sys::Date::now()),
+            is_on_server,
+            ..ExplainContext::of(input.text(length))
+        };
+        let notice = self.0.notice(&input.evidence(length), context);
         to_js(&Explained { notice: JsNotice(&notice), topic: notice.topic.name() })
     }
 
@@ -91,7 +94,7 @@ impl Engine {
     pub fn advice(&self, kind: &str, topic: Option<String>, wait_ms: Option<u32>) -> JsValue {
         let (kind, topic) =
             (Kind::from_name(kind).unwrap_or(Kind::Unknown), Topic::from_name(&topic.unwrap_or_default()));
-        to_js(&JsNotice(&self.0.advice(kind, topic, Setting::App, wait_ms)))
+        to_js(&JsNotice(&self.0.advice(kind, topic, ErrorScope::App, wait_ms)))
     }
 
     #[wasm_bindgen(js_name = userMessage)]

@@ -1,7 +1,7 @@
 //! Lets JavaScript pass over an ordinary object frame without flattening it.
 
 use crate::decode::frame::{self, Marker};
-use crate::decode::nested;
+use crate::protocols::nested;
 use wasm_bindgen::prelude::*;
 
 /// What a field's name says about the object that has it.

@@ -2,8 +2,8 @@
 //!
 //! A `&str` parameter costs an allocation and a copy loop in JavaScript, which is more than a short text's scan.
 
+use crate::base::json::Json;
 use crate::decode::{Evidence, frame::Reading};
-use crate::json::Json;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]

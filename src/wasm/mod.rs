@@ -23,7 +23,7 @@ mod results;
 #[cfg(feature = "js-engine")]
 mod stream;
 
-use crate::model::ConfigError;
+use crate::base::model::ConfigError;
 use js_sys::Reflect;
 use wasm_bindgen::prelude::*;
 

@@ -1,8 +1,8 @@
 //! Reads the options of the JavaScript API, as JSON.
 
-use crate::explain::{Choices, MessageParts};
-use crate::json::Json;
-use crate::model::ConfigError;
+use crate::base::json::Json;
+use crate::base::model::ConfigError;
+use crate::notice::explain::{KindOverrides, MessageParts};
 use crate::{Catalogue, Explainer, Kind, Sanitizer, Wait};
 use std::borrow::Cow;
 use std::str::FromStr;
@@ -47,7 +47,7 @@ pub fn explainer(options: Json) -> Result<Explainer, ConfigError> {
             "kinds" => {
                 for (name, chosen) in value.entries() {
                     let kind: Kind = named(name, &["kinds.", name.label()], "is not a kind")?;
-                    choose(explainer.choices_mut(kind), name.label(), chosen)?;
+                    choose(explainer.overrides_mut(kind), name.label(), chosen)?;
                 }
             }
             "disable" | "allow" | "keys" | "secrets" | "patterns" | "locale" => {}
@@ -97,15 +97,15 @@ fn catalogue(locale: Option<Json>) -> Result<Catalogue, ConfigError> {
     }))
 }
 
-fn choose(choices: &mut Choices, kind: &str, chosen: Json) -> Result<(), ConfigError> {
+fn choose(overrides: &mut KindOverrides, kind: &str, chosen: Json) -> Result<(), ConfigError> {
     for (name, value) in chosen.entries() {
         let field = ["kinds.", kind, ".", name.label()];
         match name.label() {
-            "severity" => choices.severity = Some(named(value, &field, "is not a severity")?),
-            "channel" => choices.channel = Some(named(value, &field, "is not a channel")?),
-            "action" => choices.action = Some(named(value, &field, "is not an action")?),
-            "title" => choices.title = Some(text(value).into_owned()),
-            "message" => choices.message = Some(text(value).into_owned()),
+            "severity" => overrides.severity = Some(named(value, &field, "is not a severity")?),
+            "channel" => overrides.channel = Some(named(value, &field, "is not a channel")?),
+            "action" => overrides.action = Some(named(value, &field, "is not an action")?),
+            "title" => overrides.title = Some(text(value).into_owned()),
+            "message" => overrides.message = Some(text(value).into_owned()),
             _ => return Err(ConfigError::new(&field, "is not an option")),
         }
     }

@@ -1,6 +1,6 @@
 //! The second module, which only `softland/patterns` loads.
 
-use crate::json::Json;
+use crate::base::json::Json;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]

@@ -1,8 +1,8 @@
 //! What `watchStream` asks about a stream's events.
 
-use crate::decode::packets;
-use crate::stream;
-use crate::text::Text;
+use crate::base::text::Text;
+use crate::protocols::packets;
+use crate::protocols::stream;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(js_name = isSse)]

@@ -1,10 +1,10 @@
 //! The ids of cloud accounts, organisations and projects.
 
 use super::values::looks_random;
+use crate::base::text::{ALNUM, BLANK, DIGIT, LETTER, NAME, Set};
+use crate::base::words::words;
 use crate::sanitize::context::Context;
 use crate::sanitize::rule::{Redaction, Rule};
-use crate::text::{ALNUM, BLANK, DIGIT, LETTER, NAME, Set};
-use crate::words::words;
 
 pub const NAMES: &str = "account accounts accountid org orgid organization organisation organizations organizationid
     project projects projectid subscription subscriptions subscriptionid tenant tenants tenantid";

@@ -5,10 +5,10 @@ use super::judge::{Tie, hide_value};
 use super::keys::{MAX_KEY, Secrecy, is_harmless_ending, secrecy};
 use super::network::connection_host;
 use super::values::{Value, is_file_name, is_identifier, is_plain_word, line_end, looks_random};
+use crate::base::text::{ALNUM, BLANK, DOTTED_NAME, LETTER, LINE, NAME, QUOTE, SPACE, Set, Text};
+use crate::base::words::words;
 use crate::sanitize::context::Context;
 use crate::sanitize::rule::{Redaction, Rule, placeholder_end};
-use crate::text::{ALNUM, BLANK, DOTTED_NAME, LETTER, LINE, NAME, QUOTE, SPACE, Set, Text};
-use crate::words::words;
 use std::ops::Range;
 
 /// `key=value`, `key: value` and `key => value`, with or without quotes.

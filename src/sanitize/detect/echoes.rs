@@ -3,11 +3,11 @@
 use super::keys::{MAX_KEY, Secrecy, secrecy};
 use super::sentences::PASSWORDS;
 use super::values::{Value, closing, is_file_name, is_identifier, is_plain_word, is_stand_in, looks_random};
+use crate::base::text::{ALNUM, BLANK, CAPITAL, DIGIT, GRAPHIC, LETTER, LINE, NAME, QUOTE, SMALL, SPACE, Set, Text};
+use crate::base::words::{Words, words};
 use crate::sanitize::context::Context;
 use crate::sanitize::ranges::{merge, push};
 use crate::sanitize::rule::{Redaction, Rule, placeholder_end};
-use crate::text::{ALNUM, BLANK, CAPITAL, DIGIT, GRAPHIC, LETTER, LINE, NAME, QUOTE, SMALL, SPACE, Set, Text};
-use crate::words::{Words, words};
 use std::ops::Range;
 
 /// What validators call the input that they refused.

@@ -3,10 +3,10 @@
 use super::judge::{Tie, hide_value};
 use super::keys::{MAX_KEY, Secrecy, secrecy};
 use super::values::{Value, is_digits, is_identifier, looks_random};
+use crate::base::text::{DOTTED_NAME, GRAPHIC, LINE, NAME, SMALL, SPACE, Set, Text};
+use crate::base::words::{Words, words};
 use crate::sanitize::context::Context;
 use crate::sanitize::rule::Redaction;
-use crate::text::{DOTTED_NAME, GRAPHIC, LINE, NAME, SMALL, SPACE, Set, Text};
-use crate::words::{Words, words};
 
 /// `--password …`, `mysql -p…` and `curl -u name:…`
 pub fn flag(context: &mut Context, at: usize) -> Option<Redaction> {

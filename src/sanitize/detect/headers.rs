@@ -2,10 +2,10 @@
 
 use super::keys::MAX_KEY;
 use super::values::{Value, is_plain_word, is_stand_in, looks_random, value_end};
+use crate::base::text::{BLANK, DOTTED_NAME, GRAPHIC, NAME, Set, Text};
+use crate::base::words::words;
 use crate::sanitize::context::Context;
 use crate::sanitize::rule::{Redaction, Rule, placeholder_end};
-use crate::text::{BLANK, DOTTED_NAME, GRAPHIC, NAME, Set, Text};
-use crate::words::words;
 
 /// Keeps the scheme, which explains the error, and hides what follows it.
 pub fn authorization(text: Text, value: Value) -> Option<Redaction> {

@@ -3,8 +3,8 @@
 use super::headers::{authorization, cookies};
 use super::keys::Secrecy;
 use super::values::{Value, is_constant, is_digits, is_file_name, is_filler, is_plain_word, looks_random};
+use crate::base::text::Text;
 use crate::sanitize::rule::Redaction;
-use crate::text::Text;
 
 /// How a value is tied to its key. The tighter the tie, the less the value has to prove.
 #[derive(Clone, Copy, PartialEq)]

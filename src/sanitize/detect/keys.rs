@@ -1,8 +1,8 @@
 //! What a key's name says about its value.
 
+use crate::base::text::{CAPITAL, DIGIT, LETTER, SMALL, Set, Text};
+use crate::base::words::{Listed, Word, WordMap, Words, folded, word_map, words};
 use crate::sanitize::context::Choices;
-use crate::text::{CAPITAL, DIGIT, LETTER, SMALL, Set, Text};
-use crate::words::{Listed, Word, WordMap, Words, folded, word_map, words};
 
 /// No key's name is longer.
 pub const MAX_KEY: usize = 64;

@@ -3,9 +3,9 @@
 use super::judge::{Tie, hide_value};
 use super::keys::{MAX_KEY, Secrecy, is_harmless_ending, secrecy};
 use super::values::{Value, is_file_name, is_plain_word, is_stand_in, looks_random};
+use crate::base::text::{BLANK, DOTTED_NAME, LINE, QUOTE, SPACE, Set, Text};
 use crate::sanitize::context::Context;
 use crate::sanitize::rule::{Redaction, Rule};
-use crate::text::{BLANK, DOTTED_NAME, LINE, QUOTE, SPACE, Set, Text};
 
 static TAG: Set = LINE.without("<>");
 static QUALIFIED: Set = DOTTED_NAME.with(":");

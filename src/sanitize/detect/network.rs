@@ -1,10 +1,10 @@
 //! Addresses and host names that map a private network. Loopback and public addresses map nothing, and stay.
 
 use super::values::Value;
+use crate::base::text::{ALNUM, DIGIT, DOTTED_NAME, HEX, LETTER, NAME, Set, Text};
+use crate::base::words::{Words, words};
 use crate::sanitize::context::Context;
 use crate::sanitize::rule::{Redaction, Rule, RuleGroup};
-use crate::text::{ALNUM, DIGIT, DOTTED_NAME, HEX, LETTER, NAME, Set, Text};
-use crate::words::{Words, words};
 
 /// A name that ends in one of these labels resolves only inside.
 const PRIVATE_ENDINGS: Words = words!("internal local localdomain lan corp intranet intra svc consul flycast");

@@ -1,10 +1,10 @@
 //! File paths, told apart from the API routes that look like them.
 
 use super::stacks::{frame_at_location, location_start, position_end};
+use crate::base::text::{ALNUM, DIGIT, DOTTED_NAME, GRAPHIC, LETTER, LINE, NAME, QUOTE, Set, Text};
+use crate::base::words::{Words, words};
 use crate::sanitize::context::Context;
 use crate::sanitize::rule::{Redaction, Rule, RuleGroup};
-use crate::text::{ALNUM, DIGIT, DOTTED_NAME, GRAPHIC, LETTER, LINE, NAME, QUOTE, Set, Text};
-use crate::words::{Words, words};
 
 /// Top folders of operating systems, containers and build services.
 const ROOTS: Words = words!(

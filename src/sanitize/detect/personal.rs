@@ -1,9 +1,9 @@
 //! E-mail addresses and payment cards.
 
+use crate::base::text::{ALNUM, DIGIT, DOTTED_NAME, LETTER, Set, Text};
+use crate::base::words::words;
 use crate::sanitize::context::Context;
 use crate::sanitize::rule::{Redaction, Rule};
-use crate::text::{ALNUM, DIGIT, DOTTED_NAME, LETTER, Set, Text};
-use crate::words::words;
 
 pub fn email(context: &mut Context, at: usize) -> Option<Redaction> {
     static DOMAIN: Set = DOTTED_NAME.with_range(0x80, 0xdf);

@@ -1,7 +1,7 @@
 //! The formats of vendors' tokens. Most are from the rules of gitleaks, betterleaks, TruffleHog and Kingfisher.
 
-use crate::text::{ALNUM, DIGIT, DOTTED_NAME, HEX, NAME, Set, Text};
-use crate::words::{Listed, count};
+use crate::base::text::{ALNUM, DIGIT, DOTTED_NAME, HEX, NAME, Set, Text};
+use crate::base::words::{Listed, count};
 use std::{num::NonZeroU16, ops::RangeInclusive};
 
 pub static BASE64: Set = NAME.with("+/=");

@@ -1,8 +1,8 @@
 //! Armoured private keys, whole or cut off at either end.
 
+use crate::base::text::{ALNUM, LETTER, LINE, SPACE, Set, Text};
 use crate::sanitize::context::Context;
 use crate::sanitize::rule::{Redaction, Rule};
-use crate::text::{ALNUM, LETTER, LINE, SPACE, Set, Text};
 
 static BASE64: Set = ALNUM.with("+/=");
 

@@ -4,10 +4,10 @@ use super::judge::login;
 use super::keys::{Secrecy, is_harmless_qualifier, secrecy};
 use super::tokens;
 use super::values::{Value, is_digits, is_file_name, is_identifier, is_plain_word, is_stand_in, looks_random};
+use crate::base::text::{ALNUM, BLANK, Set, Text};
+use crate::base::words::{Words, words};
 use crate::sanitize::context::Context;
 use crate::sanitize::rule::{Redaction, RuleGroup, placeholder_end};
-use crate::text::{ALNUM, BLANK, Set, Text};
-use crate::words::{Words, words};
 
 pub const PASSWORDS: &str = "password passphrase passwd identified passwort kennwort passe contrase senha";
 

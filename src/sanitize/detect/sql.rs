@@ -1,10 +1,10 @@
 //! SQL statements, told apart from sentences that use or name their words.
 
 use super::values::value_end;
+use crate::base::text::{ALNUM, BLANK, CAPITAL, GRAPHIC, LETTER, LINE, NAME, QUOTE, SMALL, SPACE, Set, Text};
+use crate::base::words::{Word, WordMap, Words, word_map, words};
 use crate::sanitize::context::Context;
 use crate::sanitize::rule::{Redaction, Rule};
-use crate::text::{ALNUM, BLANK, CAPITAL, GRAPHIC, LETTER, LINE, NAME, QUOTE, SMALL, SPACE, Set, Text};
-use crate::words::{Word, WordMap, Words, word_map, words};
 
 pub const VERBS: &str = "select insert update delete merge replace with create alter drop grant";
 

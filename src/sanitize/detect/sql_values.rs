@@ -1,10 +1,10 @@
 //! The values that databases and their drivers quote in errors.
 
 use super::values::{closing, is_filler, line_end, value_end};
+use crate::base::text::{ALNUM, LETTER, LINE, Set};
+use crate::base::words::words;
 use crate::sanitize::context::Context;
 use crate::sanitize::rule::{Redaction, Rule, placeholder_end};
-use crate::text::{ALNUM, LETTER, LINE, Set};
-use crate::words::words;
 
 pub const NAMES: &str = "params parameter parameters bindings args duplicate near copy json";
 

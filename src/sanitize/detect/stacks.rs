@@ -1,9 +1,9 @@
 //! Stack frames. They go with their line; the messages and causes between them stay.
 
+use crate::base::text::{BLANK, DIGIT, DOTTED_NAME, GRAPHIC, LETTER, LINE, NAME, QUOTE, Set, Text};
+use crate::base::words::{Words, words};
 use crate::sanitize::context::Context;
 use crate::sanitize::rule::{Redaction, Rule};
-use crate::text::{BLANK, DIGIT, DOTTED_NAME, GRAPHIC, LETTER, LINE, NAME, QUOTE, Set, Text};
-use crate::words::{Words, words};
 
 const SOURCE_EXTENSIONS: Words = words!(
     "js mjs cjs jsx ts mts tsx vue svelte py rb erb go rs java kt scala cs php pl pm c cc cpp h hpp swift ex exs lua dart s"

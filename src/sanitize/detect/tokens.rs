@@ -2,9 +2,9 @@
 
 use super::prefixes::{self, BASE64, Body, FORMS, Part, Prefix};
 use super::values::{class_changes, looks_random};
+use crate::base::text::{ALNUM, CAPITAL, DIGIT, DOTTED_NAME, NAME, SMALL, SPACE, Set, Text};
 use crate::sanitize::context::Context;
 use crate::sanitize::rule::{Redaction, Rule};
-use crate::text::{ALNUM, CAPITAL, DIGIT, DOTTED_NAME, NAME, SMALL, SPACE, Set, Text};
 
 /// Fewer characters than this give nothing away.
 pub const MIN_BODY: usize = 8;

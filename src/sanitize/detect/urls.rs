@@ -2,10 +2,10 @@
 
 use super::flags::follows_command;
 use super::values::looks_random;
+use crate::base::text::{ALNUM, DIGIT, DOTTED_NAME, GRAPHIC, LINE, NAME, QUOTE, Set, Text};
+use crate::base::words::{Words, words};
 use crate::sanitize::context::Context;
 use crate::sanitize::rule::{Redaction, Rule};
-use crate::text::{ALNUM, DIGIT, DOTTED_NAME, GRAPHIC, LINE, NAME, QUOTE, Set, Text};
-use crate::words::{Words, words};
 
 /// Without any `+driver`.
 const DATABASE_SCHEMES: Words = words!(

@@ -1,8 +1,10 @@
 //! Where a key's value begins and ends, and whether it could be a credential.
 
+use crate::base::text::{
+    ALNUM, BLANK, CAPITAL, DIGIT, DOTTED_NAME, GRAPHIC, LETTER, LINE, QUOTE, SMALL, SPACE, Set, Text,
+};
+use crate::base::words::{Words, words};
 use crate::sanitize::rule::{Redaction, Rule, placeholder_end};
-use crate::text::{ALNUM, BLANK, CAPITAL, DIGIT, DOTTED_NAME, GRAPHIC, LETTER, LINE, QUOTE, SMALL, SPACE, Set, Text};
-use crate::words::{Words, words};
 
 /// A value is judged by this many bytes, and read to its end only once it is to be hidden.
 const JUDGED_BYTES: usize = 96;

@@ -1,7 +1,7 @@
 //! Chooses advice that can work for its reader. A kind's own advice is the default.
 
+use crate::base::model::{Action, Kind, Reason, named};
 use crate::classify::Verdict;
-use crate::model::{Action, Kind, Reason, named};
 
 named! {
     /// Who reads the notices.

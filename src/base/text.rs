@@ -1,6 +1,6 @@
 //! Reading text as bytes. No position is out of range: past either end there is a NUL.
 
-use crate::words::{Word, Words};
+use crate::base::words::{Word, Words};
 
 /// A set of bytes, as a table.
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! Writes the JSON of `Notice::to_json`, `scrub` and the edge, so that the native crate needs no dependency.
 
-use crate::json::Json;
+use crate::base::json::Json;
 
 pub trait ToJson {
     fn write_json(&self, output: &mut String);

@@ -1,9 +1,10 @@
 //! What part an event plays in a model's stream. Only structure decides: an event's words never do.
 
-use crate::decode::{Setting, frame, packets};
-use crate::json::Json;
-use crate::text::trim;
-use crate::words::{Words, words};
+use super::packets;
+use crate::base::json::Json;
+use crate::base::text::trim;
+use crate::base::words::{Words, words};
+use crate::decode::{ErrorScope, frame};
 
 /// In rising order of weight: where an event holds several values, the weightiest decides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -169,7 +170,7 @@ impl<'a> Event<'a> {
                 .try_fold(self.value, |value, key| value.get(key))
                 .is_some_and(|it| values.contains(it.label())),
             Has(key) => self.value.get(key).is_some(),
-            Fatal => frame::inspect(self.value).error.is_some_and(|(_, setting)| setting != Setting::Tool),
+            Fatal => frame::inspect(self.value).error.is_some_and(|(_, scope)| scope != ErrorScope::Tool),
             Empty => {
                 let mut pieces = self.value.entries().filter(|(key, _)| PIECE_KEYS.contains(key.label())).peekable();
                 pieces.peek().is_some() && pieces.all(|(_, piece)| is_blank(piece, MAX_PIECE_DEPTH))

@@ -1,9 +1,9 @@
 //! What the user reads. Every word comes from a catalogue, never from an error.
 
-use crate::advice::Topic;
-use crate::json::Json;
-use crate::model::{ConfigError, Kind, named};
-use crate::text::{Text, part};
+use crate::base::json::Json;
+use crate::base::model::{ConfigError, Kind, named};
+use crate::base::text::{Text, part};
+use crate::notice::advice::Topic;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 fn english(key: &str) -> Option<&'static str> {
     static MESSAGES: OnceLock<Vec<(&str, &str)>> = OnceLock::new();
     let messages = MESSAGES.get_or_init(|| {
-        let messages = Json::new(include_str!("../locales/en.json")).get("messages").unwrap_or_default();
+        let messages = Json::new(include_str!("../../locales/en.json")).get("messages").unwrap_or_default();
         messages.entries().map(|(key, message)| (key.label(), message.label())).collect()
     });
     messages.iter().find(|(english, _)| *english == key).map(|(_, message)| *message)

@@ -1,15 +1,15 @@
 //! The whole way from an error to its notice: decode, classify, word it, sanitize the details.
 
-use crate::advice::{Audience, Topic};
+use crate::base::json::Json;
+use crate::base::model::{Action, Channel, ConfigError, Kind, Severity, is_same_name};
+use crate::base::text::{NAME, Set, Text, boundary, part, trim};
+use crate::base::to_json::{Object, ToJson, to_json};
 use crate::classify::{Classifier, Unauthorized};
-use crate::decode::{Evidence, Setting, frame};
-use crate::json::Json;
-use crate::message::{Catalogue, fill};
-use crate::model::{Action, Channel, ConfigError, Kind, Severity, is_same_name};
+use crate::decode::{ErrorScope, Evidence, frame};
 use crate::notice::Notice;
+use crate::notice::advice::{Audience, Topic};
+use crate::notice::message::{Catalogue, fill};
 use crate::sanitize::{Rule, SafeText, Sanitizer};
-use crate::text::{NAME, Set, Text, boundary, part, trim};
-use crate::to_json::{Object, ToJson, to_json};
 use std::fmt;
 
 /// The most characters of technical details, before the `...` of a cut.
@@ -30,7 +30,7 @@ pub struct MessageParts<'a> {
 
 /// What an app has overruled of a kind.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Choices {
+pub(crate) struct KindOverrides {
     pub severity: Option<Severity>,
     pub channel: Option<Channel>,
     pub action: Option<Action>,
@@ -40,7 +40,7 @@ pub(crate) struct Choices {
 
 /// What is known of an error besides its evidence.
 #[derive(Clone, Copy)]
-pub(crate) struct Occasion<'a> {
+pub(crate) struct ExplainContext<'a> {
     /// The text that the evidence was read from.
     pub source: &'a str,
     /// Milliseconds since 1970, to measure a `Retry-After` date from.
@@ -51,7 +51,7 @@ pub(crate) struct Occasion<'a> {
     pub is_past: bool,
 }
 
-impl<'a> Occasion<'a> {
+impl<'a> ExplainContext<'a> {
     pub fn of(source: &'a str) -> Self {
         Self { source, date_ms: None, is_on_server: false, is_past: false }
     }
@@ -73,7 +73,7 @@ pub struct Explainer {
     pub(crate) catalogue: Catalogue,
     pub(crate) classifier: Classifier,
     /// By the kind's place in [`Kind::ALL`].
-    choices: Vec<Choices>,
+    overrides: Vec<KindOverrides>,
     pub(crate) audience: Audience,
     pub(crate) shows_details: bool,
     pub(crate) traces: bool,
@@ -85,7 +85,7 @@ impl Default for Explainer {
             sanitizer: Sanitizer::default(),
             catalogue: Catalogue::default(),
             classifier: Classifier::default(),
-            choices: vec![Choices::default(); Kind::ALL.len()],
+            overrides: vec![KindOverrides::default(); Kind::ALL.len()],
             audience: Audience::Owner,
             shows_details: true,
             traces: false,
@@ -146,29 +146,29 @@ impl Explainer {
 
     /// Overrules a kind's severity.
     pub fn severity(mut self, kind: Kind, severity: Severity) -> Self {
-        self.choices_mut(kind).severity = Some(severity);
+        self.overrides_mut(kind).severity = Some(severity);
         self
     }
 
     /// Overrules a kind's channel.
     pub fn channel(mut self, kind: Kind, channel: Channel) -> Self {
-        self.choices_mut(kind).channel = Some(channel);
+        self.overrides_mut(kind).channel = Some(channel);
         self
     }
 
     /// Overrules a kind's action, and those of its reasons.
     pub fn action(mut self, kind: Kind, action: Action) -> Self {
-        self.choices_mut(kind).action = Some(action);
+        self.overrides_mut(kind).action = Some(action);
         self
     }
 
-    pub(crate) fn choices_mut(&mut self, kind: Kind) -> &mut Choices {
-        &mut self.choices[kind as usize]
+    pub(crate) fn overrides_mut(&mut self, kind: Kind) -> &mut KindOverrides {
+        &mut self.overrides[kind as usize]
     }
 
     /// The notice for a text, or JSON, that is known to be an error.
     pub fn explain(&self, error: &str) -> Notice {
-        self.notice(&Evidence::of_text(error), Occasion::of(error))
+        self.notice(&Evidence::of_text(error), ExplainContext::of(error))
     }
 
     /// The notice for a failed HTTP response. A `Retry-After` date counts only beside a `Date` header.
@@ -181,12 +181,12 @@ impl Explainer {
         let headers: Vec<_> = headers.into_iter().collect();
         let headers: Vec<_> = headers.iter().map(|(name, value)| (*name, value as &dyn ToJson)).collect();
         let json = to_json(&Object(&[("status", &u32::from(status)), ("headers", &Object(&headers)), ("body", &body)]));
-        self.notice(&Evidence::of_value(Json::new(&json)), Occasion::of(&json))
+        self.notice(&Evidence::of_value(Json::new(&json)), ExplainContext::of(&json))
     }
 
     /// The notice for a WebSocket message or a stream's event, or `None` if it is no error.
     pub fn explain_frame(&self, frame: &str) -> Option<Notice> {
-        frame::read(frame).evidence.map(|evidence| self.notice(&evidence, Occasion::of(frame)))
+        frame::read(frame).evidence.map(|evidence| self.notice(&evidence, ExplainContext::of(frame)))
     }
 
     /// What to tell the user about a kind of error, as one text. A type that is no kind says that the operation failed.
@@ -209,39 +209,39 @@ impl Explainer {
         }
     }
 
-    pub(crate) fn notice(&self, evidence: &Evidence, occasion: Occasion) -> Notice {
+    pub(crate) fn notice(&self, evidence: &Evidence, context: ExplainContext) -> Notice {
         let mut verdict = self.classifier.classify(evidence);
-        verdict.is_remote |= occasion.is_on_server;
+        verdict.is_remote |= context.is_on_server;
         let (kind, topic) = (verdict.kind, Topic::of(&verdict, self.audience));
-        let is_private = topic == Topic::OurSide && self.audience == Audience::Customer && !occasion.is_on_server;
+        let is_private = topic == Topic::OurSide && self.audience == Audience::Customer && !context.is_on_server;
         let details = evidence.message().filter(|_| self.shows_details && !is_private);
         // A daily cap carries a short delay in its body that would not help.
-        let wait = evidence.wait_ms(occasion.date_ms).filter(|&(_, is_header)| verdict.retryable || is_header);
-        let retry_after_ms = wait.map(|(wait_ms, _)| wait_ms).filter(|_| !occasion.is_past);
+        let wait = evidence.wait_ms(context.date_ms).filter(|&(_, is_header)| verdict.retryable || is_header);
+        let retry_after_ms = wait.map(|(wait_ms, _)| wait_ms).filter(|_| !context.is_past);
         Notice {
             reason: verdict.reason,
             details: details.and_then(|message| self.sanitizer.excerpt(message, DETAILS_LENGTH)),
             retryable: verdict.retryable,
-            code: verdict.code.and_then(|code| self.identifier(code, occasion.source)),
+            code: verdict.code.and_then(|code| self.identifier(code, context.source)),
             status: evidence.status,
-            request_id: evidence.request_id.as_ref().and_then(|id| self.identifier(id, occasion.source)),
+            request_id: evidence.request_id.as_ref().and_then(|id| self.identifier(id, context.source)),
             rule: self.traces.then_some(verdict.rule),
-            ..self.advice(kind, topic, evidence.setting, retry_after_ms)
+            ..self.advice(kind, topic, evidence.scope, retry_after_ms)
         }
     }
 
     /// A notice that holds nothing of any error.
-    pub(crate) fn advice(&self, kind: Kind, topic: Topic, setting: Setting, retry_after_ms: Option<u32>) -> Notice {
-        let choices = &self.choices[kind as usize];
+    pub(crate) fn advice(&self, kind: Kind, topic: Topic, scope: ErrorScope, retry_after_ms: Option<u32>) -> Notice {
+        let overrides = &self.overrides[kind as usize];
         Notice {
             kind,
             reason: None,
-            severity: choices.severity.unwrap_or(kind.severity()),
-            channel: choices.channel.unwrap_or(route(kind, setting)),
-            title: choices.title.clone().unwrap_or_else(|| self.catalogue.title(kind, topic)),
-            message: choices.message.clone().unwrap_or_else(|| self.catalogue.message(kind, topic, retry_after_ms)),
+            severity: overrides.severity.unwrap_or(kind.severity()),
+            channel: overrides.channel.unwrap_or(route(kind, scope)),
+            title: overrides.title.clone().unwrap_or_else(|| self.catalogue.title(kind, topic)),
+            message: overrides.message.clone().unwrap_or_else(|| self.catalogue.message(kind, topic, retry_after_ms)),
             details: None,
-            action: choices.action.or(topic.action(kind, self.audience)),
+            action: overrides.action.or(topic.action(kind, self.audience)),
             retryable: kind.is_retryable(),
             retry_after_ms,
             code: None,
@@ -293,12 +293,12 @@ fn kind_of_type(error_type: &str) -> Option<Kind> {
     Kind::from_name(error_type).or_else(aliased)
 }
 
-fn route(kind: Kind, setting: Setting) -> Channel {
+fn route(kind: Kind, scope: ErrorScope) -> Channel {
     match kind {
         Kind::SessionExpired => Channel::SessionExpired,
         Kind::Cancelled => Channel::None,
         Kind::Tool | Kind::ToolNotFound | Kind::MaxSteps => Channel::Chat,
-        _ if setting == Setting::App => Channel::Toast,
+        _ if scope == ErrorScope::App => Channel::Toast,
         _ => Channel::Chat,
     }
 }

@@ -3,7 +3,7 @@
 //! A value is a slice of its source, and nothing is parsed until it is asked for, so a 6 MB screenshot costs one
 //! skip and no memory. Reading never fails: text that is cut off or broken yields what stands before the break.
 
-use crate::text::{DIGIT, SPACE, Set, Text, part, trim};
+use crate::base::text::{DIGIT, SPACE, Set, Text, part, trim};
 use std::borrow::Cow;
 
 /// Nothing nested deeper than this is read.
@@ -237,7 +237,7 @@ mod tests {
         for _ in 0..2000 {
             let pick = |_| random.choice("ab\"\\/'\n\u{1}\u{1f}é😀".chars().collect::<Vec<_>>()).unwrap();
             let text: String = (0..20).map(pick).collect();
-            let written = crate::to_json::to_json(&text);
+            let written = crate::base::to_json::to_json(&text);
             assert_eq!(serde_json::from_str::<String>(&written).unwrap(), text);
             let theirs = serde_json::json!({ "a": text, "b": 1.5 }).to_string();
             assert_eq!(Json::new(&theirs).get_text("a"), text);

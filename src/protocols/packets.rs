@@ -1,7 +1,7 @@
 //! Takes the wire's framing off a frame: SSE, NDJSON, Socket.IO, and the AI SDK's data stream.
 
-use crate::json::Json;
-use crate::text::{DIGIT, GRAPHIC, SPACE, Set, Text, part, trim};
+use crate::base::json::Json;
+use crate::base::text::{DIGIT, GRAPHIC, SPACE, Set, Text, part, trim};
 use std::borrow::Cow;
 use std::ops::Range;
 

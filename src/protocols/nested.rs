@@ -1,11 +1,11 @@
 //! Finds the failures that agent frameworks nest in otherwise ordinary events. The rest of such an event is the app's
 //! own state, in which a field named `error` means nothing.
 
-use super::Setting;
-use super::frame::is_bad_finish;
-use crate::json::Json;
-use crate::text::{SPACE, Text};
-use crate::words::words;
+use crate::base::json::Json;
+use crate::base::text::{SPACE, Text};
+use crate::base::words::words;
+use crate::decode::ErrorScope;
+use crate::decode::frame::is_bad_finish;
 
 /// Whether a field of this name lies on the way to such a failure.
 #[allow(dead_code, reason = "only the npm package's engine uses it")]
@@ -15,7 +15,7 @@ pub fn is_on_the_way(key: &str) -> bool {
 
 /// The failed tool or the withheld answer in the `data` of a LangGraph or LangChain event with this name.
 /// `values` is left out, since it repeats the whole history at every step.
-pub fn in_event<'a>(event: &str, data: Json<'a>) -> Option<(Json<'a>, Setting)> {
+pub fn in_event<'a>(event: &str, data: Json<'a>) -> Option<(Json<'a>, ErrorScope)> {
     // A subgraph's events are named `updates|<namespace>`.
     match event.split('|').next()? {
         "messages" | "messages/complete" | "messages/partial" => data.entries().find_map(|(_, it)| in_message(it)),
@@ -27,9 +27,9 @@ pub fn in_event<'a>(event: &str, data: Json<'a>) -> Option<(Json<'a>, Setting)> 
 }
 
 /// A tool that stops to ask a person raises an interrupt, though nothing has failed.
-fn in_tool_event(data: Json) -> Option<(Json, Setting)> {
+fn in_tool_event(data: Json) -> Option<(Json, ErrorScope)> {
     let name = data.get("error").and_then(|error| error.get("name"));
-    name.is_none_or(|name| name.label() != "GraphInterrupt").then_some((data, Setting::Tool))
+    name.is_none_or(|name| name.label() != "GraphInterrupt").then_some((data, ErrorScope::Tool))
 }
 
 /// By its first field alone, since every frame is asked.
@@ -47,18 +47,18 @@ pub fn is_failed_content(content: Json) -> bool {
 }
 
 /// In what one node has added to a graph's state.
-pub fn in_update(update: Json) -> Option<(Json, Setting)> {
+pub fn in_update(update: Json) -> Option<(Json, ErrorScope)> {
     update.get("messages")?.entries().find_map(|(_, message)| in_message(message))
 }
 
-fn in_message(message: Json) -> Option<(Json, Setting)> {
+fn in_message(message: Json) -> Option<(Json, ErrorScope)> {
     let message = message.get("kwargs").unwrap_or(message);
     if message.get("status").is_some_and(|it| it.label() == "error") {
-        return Some((message, Setting::Tool));
+        return Some((message, ErrorScope::Tool));
     }
     let metadata = message.get("response_metadata")?;
     let finish = metadata.get("finish_reason").or_else(|| metadata.get("stop_reason"))?;
-    is_bad_finish(finish.label()).then_some((metadata, Setting::Conversation))
+    is_bad_finish(finish.label()).then_some((metadata, ErrorScope::Conversation))
 }
 
 /// The status of an A2A task that has failed, in a JSON-RPC `result`.

@@ -1,9 +1,13 @@
 //! What the user is told.
 
-use crate::advice::Topic;
-use crate::model::{Action, Channel, Kind, Reason, Severity};
+pub mod advice;
+pub mod explain;
+pub mod message;
+
+use crate::base::model::{Action, Channel, Kind, Reason, Severity};
+use crate::base::to_json::{Object, to_json};
 use crate::sanitize::SafeText;
-use crate::to_json::{Object, to_json};
+use advice::Topic;
 
 /// What to tell the user about an error. Every text in it is safe to show.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -80,7 +84,7 @@ impl Notice {
     }
 }
 
-impl crate::to_json::ToJson for Field<'_> {
+impl crate::base::to_json::ToJson for Field<'_> {
     fn write_json(&self, output: &mut String) {
         match self {
             Self::Text(text) => text.write_json(output),

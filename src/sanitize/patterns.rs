@@ -1,6 +1,6 @@
 //! Users' own regular expressions.
 
-use crate::model::ConfigError;
+use crate::base::model::ConfigError;
 use regex_lite::{Regex, RegexBuilder};
 use std::{fmt, ops::Range};
 

@@ -149,16 +149,16 @@ pub const fn sorted<const N: usize>(lists: &[&str]) -> ([Word; N], [u8; N]) {
 /// Makes [`Words`] from constant texts that are separated by white space.
 macro_rules! words {
     ($($list:expr),+) => {
-        $crate::words::Words(&const { $crate::words::sorted::<{ $crate::words::count(&[$($list),+]) }>(&[$($list),+]).0 })
+        $crate::base::words::Words(&const { $crate::base::words::sorted::<{ $crate::base::words::count(&[$($list),+]) }>(&[$($list),+]).0 })
     };
 }
 
 /// Makes a [`WordMap`] from rows of `value => "words"`.
 macro_rules! word_map {
     ($($value:expr => $list:expr,)+) => {
-        $crate::words::WordMap {
-            words: $crate::words::words!($($list),+),
-            rows: &const { $crate::words::sorted::<{ $crate::words::count(&[$($list),+]) }>(&[$($list),+]).1 },
+        $crate::base::words::WordMap {
+            words: $crate::base::words::words!($($list),+),
+            rows: &const { $crate::base::words::sorted::<{ $crate::base::words::count(&[$($list),+]) }>(&[$($list),+]).1 },
             values: &[$($value),+],
         }
     };

@@ -21,7 +21,7 @@ macro_rules! named {
 
             /// The value with this name, whatever its letter case and punctuation.
             pub fn from_name(name: &str) -> Option<Self> {
-                Self::ALL.iter().copied().find(|value| $crate::model::is_same_name(value.name(), name))
+                Self::ALL.iter().copied().find(|value| $crate::base::model::is_same_name(value.name(), name))
             }
         }
 
@@ -32,10 +32,10 @@ macro_rules! named {
         }
 
         impl std::str::FromStr for $name {
-            type Err = $crate::model::ConfigError;
+            type Err = $crate::base::model::ConfigError;
 
-            fn from_str(name: &str) -> Result<Self, $crate::model::ConfigError> {
-                Self::from_name(name).ok_or_else(|| $crate::model::ConfigError::new(&[stringify!($name)], "has no such name"))
+            fn from_str(name: &str) -> Result<Self, $crate::base::model::ConfigError> {
+                Self::from_name(name).ok_or_else(|| $crate::base::model::ConfigError::new(&[stringify!($name)], "has no such name"))
             }
         }
     };

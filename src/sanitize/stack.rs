@@ -1,7 +1,7 @@
 //! The frames of a JavaScript stack that belong to the page, for reports.
 
+use crate::base::text::{DIGIT, GRAPHIC, Set, Text, part, pieces, trim};
 use crate::sanitize::{SafeText, Sanitizer};
-use crate::text::{DIGIT, GRAPHIC, Set, Text, part, pieces, trim};
 
 /// PostHog and Sentry read no more.
 const MAX_FRAMES: usize = 50;
