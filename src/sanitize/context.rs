@@ -10,6 +10,8 @@ pub struct Choices {
     pub disabled: Vec<RuleGroup>,
     /// The app's own key names, folded.
     pub keys: Vec<Vec<u8>>,
+    /// A URL or a repeated input is hidden only if it holds a credential.
+    pub is_credentials_only: bool,
 }
 
 impl Choices {

@@ -121,6 +121,24 @@ impl Sanitizer {
         self
     }
 
+    /// A copy that hides only credentials, stack frames and what the app named, for text that the app wrote itself.
+    #[allow(dead_code, reason = "only the server module uses it")]
+    pub(crate) fn credentials_only(&self) -> Self {
+        let mut copy = self.clone();
+        copy.choices.disabled.extend([RuleGroup::Paths, RuleGroup::Network, RuleGroup::Personal, RuleGroup::Sql]);
+        copy.choices.is_credentials_only = true;
+        copy
+    }
+
+    /// Whether a field of this name holds a secret, whatever its value looks like.
+    #[allow(dead_code, reason = "only the server module uses it")]
+    pub(crate) fn is_secret_key(&self, key: &str) -> bool {
+        use detect::keys::{Secrecy, secrecy};
+        self.choices.is_on(RuleGroup::Credentials)
+            && secrecy(&self.choices, Text(key.as_bytes()), 0, key.len())
+                .is_some_and(|it| !matches!(it, Secrecy::IfRandom | Secrecy::Host))
+    }
+
     /// The ranges that [`sanitize`](Self::sanitize) replaces: in order, apart, and on character boundaries.
     pub fn redactions(&self, text: &str) -> Vec<Redaction> {
         let settled = match text.len() {

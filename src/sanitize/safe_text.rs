@@ -1,7 +1,7 @@
 //! The only kind of outside text that a notice or a report accepts.
 
 use super::ranges::merge;
-use super::{Redaction, Rule, RuleGroup, Sanitizer};
+use super::{Redaction, Rule, RuleGroup, Sanitizer, uncoloured};
 use crate::base::text::{boundary, part, trim};
 use crate::base::to_json::ToJson;
 use std::{fmt, ops::Deref};
@@ -27,10 +27,10 @@ impl Sanitizer {
         SafeText::new(text, &found)
     }
 
-    /// `text` sanitized, then cut to `most` characters at a word boundary with `...` added. In this order, a cut
+    /// `text` without colours, sanitized, then cut to `most` characters at a word boundary with `...` added. In this order, a cut
     /// can never leave half a secret unrecognised. `None` if nothing is left.
     pub(crate) fn excerpt(&self, text: &str, most: usize) -> Option<SafeText> {
-        let safe = self.sanitize(text);
+        let safe = self.sanitize(&uncoloured(text));
         let text = trim(&safe);
         let Some((limit, _)) = text.char_indices().nth(most) else {
             return (!text.is_empty()).then(|| SafeText(text.to_owned()));

@@ -32,7 +32,8 @@ pub fn after_name(context: &mut Context, at: usize) -> Option<Redaction> {
     }
     let is_any_field = words!("value data").has(name);
     if matches!(text.at(start), b'{' | b'[' | b'(') && placeholder_end(text, start).is_none() {
-        let is_echo = is_pydantics || !is_any_field && surroundings(context, at).is_issue;
+        let is_echo = !context.choices.is_credentials_only
+            && (is_pydantics || !is_any_field && surroundings(context, at).is_issue);
         if is_echo {
             context.doubt(at);
         }
@@ -51,6 +52,7 @@ pub fn after_name(context: &mut Context, at: usize) -> Option<Redaction> {
         // `Expected a key. Received=…`
         0 => !is_any_field && (names_secret || text.has_word(at.saturating_sub(48), at, &LETTER, words!("key"))),
         _ if !is_issue && !is_pydantics => false,
+        _ if context.choices.is_credentials_only => names_secret,
         _ => names_secret || !is_any_field && (sample.contains(&b' ') || sample.len() > 40 || looks_random(sample, 8)),
     };
     if !is_telling {

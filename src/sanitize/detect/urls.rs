@@ -30,7 +30,8 @@ pub fn at_scheme(context: &mut Context, colon: usize) -> Option<Redaction> {
     let text = context.text;
     let (start, authority) = (text.skip_back(colon, &SCHEME, 32), text.after(colon, "://")?);
     let login_end = login_end(text, authority);
-    let rule = if DATABASE_SCHEMES.has(text.word(start, text.skip(start, &ALNUM))) {
+    let may_hide = login_end.is_some() || !context.choices.is_credentials_only;
+    let rule = if may_hide && DATABASE_SCHEMES.has(text.word(start, text.skip(start, &ALNUM))) {
         Rule::DatabaseUrl
     } else if login_end.is_some() && !text.has(authority, "git@") || has_secret_path(text, authority) {
         Rule::SecretUrl
@@ -99,7 +100,7 @@ pub fn jdbc(context: &mut Context, at: usize) -> Option<Redaction> {
     let text = context.text;
     let driver_end = text.skip(text.after(at, "jdbc:")?, &NAME);
     let rest = text.after_any(driver_end, "://|:")?;
-    let end = url_end(text, login_end(text, rest).unwrap_or(rest));
+    let end = url_end(text, login_end(text, rest).or((!context.choices.is_credentials_only).then_some(rest))?);
     (end > rest).then(|| Rule::DatabaseUrl.hides(at, end))?
 }
 
