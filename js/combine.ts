@@ -1,6 +1,7 @@
 // Makes one set of settings out of several. With a pass for each, a rule could hide a part of a secret that only a
 // later pass knows whole.
-import { explainShapes, sanitizeShapes, settingsOf, type Settings } from "./engine/settings.js";
+import { NO_ENGINE } from "./engine/loader.js";
+import { checkedSettings, explainShapes, optionsIn, sanitizeShapes, type Settings } from "./settings.js";
 import type { ExplainOptions, Patterns, SanitizeOptions } from "./types.js";
 
 function joinPatterns(settings: Settings[]): Patterns | undefined {
@@ -16,11 +17,11 @@ function joinPatterns(settings: Settings[]): Patterns | undefined {
   };
 }
 
-/** Settings that hide whatever any of the given ones hides. */
+/** Settings that hide whatever any of the given ones hides, with the first of their engines. */
 export function strictest(all: Settings[]): Settings {
-  const options: SanitizeOptions[] = all.map(({ json }) => JSON.parse(json));
+  const options: SanitizeOptions[] = all.map(({ json }) => optionsIn(json));
   const inAny = <Value>(pick: (options: SanitizeOptions) => readonly Value[] | undefined): Value[] => [
-    ...new Set(options.flatMap((it) => pick(it) ?? []).filter(Boolean)),
+    ...new Set(options.flatMap((it) => pick(it) ?? [])),
   ];
   const inAll: typeof inAny = (pick) => inAny(pick).filter((value) => options.every((it) => pick(it)?.includes(value)));
   const merged: SanitizeOptions = {
@@ -30,17 +31,17 @@ export function strictest(all: Settings[]): Settings {
     disable: inAll((it) => it.disable),
     patterns: joinPatterns(all),
   };
-  return settingsOf(merged, sanitizeShapes);
+  const loaders = all.map(({ loader }) => loader).filter((loader) => loader !== NO_ENGINE);
+  return checkedSettings(merged, sanitizeShapes, loaders.find((loader) => loader.current()) ?? loaders[0]);
 }
 
 /** The lists and tables of `own` add to those of `base`, and its other options take their place. */
 export function layered(base: Settings, own: Settings): Settings {
   const merged: Record<string, object | undefined> = {};
-  for (const [name, value] of [base, own].flatMap(({ json }) => Object.entries<object>(JSON.parse(json)))) {
-    // An unset item of a list has become `null`.
-    if (Array.isArray(value)) merged[name] = [merged[name], value].flat().filter(Boolean);
+  for (const [name, value] of [base, own].flatMap(({ json }) => Object.entries(optionsIn(json)))) {
+    if (Array.isArray(value)) merged[name] = [...new Set([merged[name] ?? [], value].flat())];
     else merged[name] = typeof value === "object" ? { ...merged[name], ...value } : value;
   }
   const options: ExplainOptions = { ...merged, locale: own.locale ?? base.locale, patterns: joinPatterns([base, own]) };
-  return settingsOf(options, explainShapes);
+  return checkedSettings(options, explainShapes, base.loader);
 }

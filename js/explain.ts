@@ -1,18 +1,10 @@
 import { explainShapes, settingsOf, withEngine, type Settings } from "./engine/settings.js";
 import { fallbackNotice } from "./fallback.js";
-import { decodeBytes, flatten, isError, safely } from "./flatten.js";
+import { flattenError } from "./flatten.js";
 import { flattenResponse } from "./response.js";
 import type { ExplainOptions, Kind, Notice } from "./types.js";
 
-/** Its class is all that it says of itself, and a minifier renames that. */
-const isBareSubclass = (error: unknown): boolean =>
-  isError(error) && error.name === "Error" && error.constructor.name !== "Error" && Object.keys(error).length === 0;
-
-/** @internal An error as the engine reads it. */
-export function flattenError(error: unknown): string {
-  const json = flatten(decodeBytes(error) ?? error);
-  return json.startsWith("{") && safely(() => isBareSubclass(error)) ? `{"isBareSubclass":true,${json.slice(1)}` : json;
-}
+export { flattenError };
 
 function explained(json: string, settings: Settings, isOnServer: boolean): { notice: Notice; topic?: string } {
   return withEngine(

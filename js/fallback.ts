@@ -1,6 +1,6 @@
 // The answer when WebAssembly is blocked or has trapped. No words of the error are read, and none are shown: only a
 // status or a standard name can tell, so that a busy server is still retried and Stop stays quiet.
-import type { Settings } from "./engine/settings.js";
+import type { Settings } from "./settings.js";
 import { safely } from "./flatten.js";
 import type { Kind, Notice } from "./types.js";
 

@@ -1,7 +1,12 @@
 // Turns any value into JSON for the engine. Nothing that a value does can make this throw or run long.
-import { MAX_FRAME_LENGTH } from "./engine/instance.js";
+
+/** No frame or flattened value is longer. */
+export const MAX_FRAME_LENGTH = 32 << 20;
 
 export const TOO_LARGE = "[input too large]";
+
+/** What stands for a whole text when the engine cannot look at it. */
+export const UNAVAILABLE = "[unavailable]";
 
 const MAX_DEPTH = 64;
 
@@ -139,4 +144,14 @@ export function textOf(value: unknown): string {
   if (typeof value === "string") return value;
   if (value === undefined || value === null) return "";
   return safely(() => (isError(value) ? String(value) : decodeBytes(value))) ?? (flatten(value) || TOO_LARGE);
+}
+
+/** An Error subclass with no name or fields of its own. A minifier renames its class. */
+const isBareSubclass = (error: unknown): boolean =>
+  isError(error) && error.name === "Error" && error.constructor.name !== "Error" && Object.keys(error).length === 0;
+
+/** An error as the engine reads it. */
+export function flattenError(error: unknown): string {
+  const json = flatten(decodeBytes(error) ?? error);
+  return json.startsWith("{") && safely(() => isBareSubclass(error)) ? `{"isBareSubclass":true,${json.slice(1)}` : json;
 }

@@ -1,10 +1,17 @@
-import { cleanTag } from "./engine/settings.js";
 import { safely } from "./flatten.js";
 import { checkValue, isRecord } from "./options.js";
 import type { Catalogue } from "./types.js";
 
 /** A header of any length is cut here. */
 const MAX_WISHES = 32;
+
+/** People write `zh_cn`, and POSIX `zh_CN.UTF-8`, for `zh-CN`. */
+export function cleanTag(tag: string): string {
+  return tag
+    .trim()
+    .replace(/[.@].*/, "")
+    .replaceAll("_", "-");
+}
 
 /** `Accept-Language` in the order of its weights (RFC 9110, section 12.5.4). */
 function wishesIn(header: string): string[] {

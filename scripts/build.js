@@ -84,14 +84,16 @@ function writeLocales(variant, { format } = {}) {
   }
 }
 
-/** The keys as a type, and the labels of controls. The notices' own words are in the engine already. */
+/** The keys as a type, and English in two parts, so that an app without a view carries no labels of controls. */
 function writeEnglish(variant, format, messages) {
   const keys = Object.keys(messages).map((key) => `\n  | "${key}"`);
   write(pkg(variant, "message-key.d.ts"), `export type MessageKey =${keys.join("")};\n`);
-  const labels = Object.entries(messages).filter(([key]) => /^(action|severity|ui|feedback|report)\./.test(key));
-  if (format)
-    write(pkg(variant, "labels.js"), format({ default: JSON.stringify(Object.fromEntries(labels)) }).join(""));
-  write(pkg(variant, "labels.d.ts"), "declare const labels: Record<string, string>;\nexport default labels;\n");
+  const isLabel = (key) => /^(action|severity|ui|feedback|report)\./.test(key);
+  for (const [name, belongs] of Object.entries({ labels: isLabel, english: (key) => !isLabel(key) })) {
+    const part = Object.fromEntries(Object.entries(messages).filter(([key]) => belongs(key)));
+    if (format) write(pkg(variant, `${name}.js`), format({ default: JSON.stringify(part) }).join(""));
+    write(pkg(variant, `${name}.d.ts`), "declare const texts: Record<string, string>;\nexport default texts;\n");
+  }
 }
 
 export function build() {

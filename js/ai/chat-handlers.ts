@@ -1,5 +1,5 @@
 // The client's side of the AI SDK: what `useChat` reports, as notices and as the run's state.
-import { controlsOf } from "../dispatch/dispatcher.js";
+import { controlsOf } from "../dispatch/controls.js";
 import { callApp } from "../dispatch/events.js";
 import type { Dispatcher } from "../dispatch/types.js";
 import { FUNCTION, checkOptions, isRecord } from "../options.js";

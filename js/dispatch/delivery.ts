@@ -44,7 +44,17 @@ export function deliver(parts: Parts, occurrence: Occurrence, settings = parts.s
   if (routed.isRedundant && life.isFresh) return null;
 
   const { locale } = parts.settings;
-  const arrival: Arrival = { notice, msgId, topic, words, settings, locale, origin, date: Date.now() };
+  const arrival: Arrival = {
+    notice,
+    subject: { kind, topic, words },
+    msgId,
+    topic,
+    words,
+    settings,
+    locale,
+    origin,
+    date: Date.now(),
+  };
   const entry = life.admit(arrival, holder);
   if (origin !== "history" && kind !== "cancelled") arrival.report = reportOf(routed, settings);
   const waits = state === "rate_limited" && via === "frame" && retryAfterMs !== undefined;

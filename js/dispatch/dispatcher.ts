@@ -1,39 +1,24 @@
-import { explainShapes, settingsOf, type Settings } from "../engine/settings.js";
+import { layered } from "../combine.js";
+import { noticeOf } from "../reading/read.js";
+import { BUNDLED } from "../engine/index.js";
+import { checkedSettings, explainShapes, sanitizeShapes, withLocale } from "../settings.js";
 import { flattenError } from "../explain.js";
 import { isError, isPlain, safely, tagOf, textOf } from "../flatten.js";
-import { ANYTHING, FUNCTION, checkOptions, checkValue, oneOf, optionError, type Shapes } from "../options.js";
+import { ANYTHING, FUNCTION, checkOptions, checkValue, oneOf, type Shapes } from "../options.js";
 import { sanitizeWith } from "../sanitize.js";
 import type { Channel, Notice } from "../types.js";
 import { ACTIONS, CHANNELS, KINDS, RUN_STATES } from "../vocabulary.js";
-import { deliver, problemOf, type Parts, type Problem } from "./delivery.js";
+import { registerControls, type Controls } from "./controls.js";
+import { deliver, problemOf, type Parts } from "./delivery.js";
 import { createEvents } from "./events.js";
 import { readFrame } from "./frames.js";
 import { LifeCycle } from "./life-cycle.js";
 import { FROM_SOCKET, listen } from "./listen.js";
 import { contextOf, flattened, type Occurrence } from "./route.js";
-import { Run, type Call } from "./run-state.js";
+import { Run } from "./run-state.js";
 import type { DispatchOptions, Dispatcher, DispatcherOptions, ErrorContext, OwnWords } from "./types.js";
 
-/** @internal What the other entries may do with a dispatcher. */
-export interface Controls {
-  life: LifeCycle;
-  settings(): Settings;
-  begin(): Call;
-  problem(): Problem;
-  /** Shows a task's failure and sets the state, unless that has just been done for the same `error`. */
-  fail(error: unknown, flattened: string, settings: Settings, source?: string): void;
-  /** As `dispatch`, with other settings. */
-  route(frame: string, settings: Settings, source?: string): void;
-}
-
-const controls = new WeakMap<Dispatcher, Controls>();
-
-/** @internal */
-export function controlsOf(dispatcher: Dispatcher): Controls {
-  const found = controls.get(dispatcher);
-  if (!found) throw optionError("dispatcher", "must be the result of createDispatcher");
-  return found;
-}
+export { controlsOf } from "./controls.js";
 
 const dispatcherShapes = (): Shapes<DispatcherOptions> => ({ ...explainShapes(), onMaxSteps: FUNCTION });
 
@@ -83,6 +68,10 @@ function createControls(parts: Parts): Controls {
   return {
     life,
     settings: () => parts.settings,
+    hide({ secrets, keys, patterns }) {
+      const more = checkedSettings({ secrets, keys, patterns }, sanitizeShapes);
+      parts.settings = layered(parts.settings, more);
+    },
     begin: () => run.beginCall(),
     problem: () => problemOf(parts),
     fail: (error, text, settings, source) =>
@@ -98,7 +87,7 @@ export function createDispatcher(options?: DispatcherOptions): Dispatcher {
   const { on, emit } = createEvents();
   const life = new LifeCycle(emit);
   const run = new Run(emit, life);
-  const parts: Parts = { emit, run, life, options, settings: settingsOf(options, dispatcherShapes) };
+  const parts: Parts = { emit, run, life, options, settings: checkedSettings(options, dispatcherShapes, BUNDLED) };
   const own = createControls(parts);
 
   const show = (occurrence: Occurrence, context?: ErrorContext): Notice =>
@@ -114,6 +103,7 @@ export function createDispatcher(options?: DispatcherOptions): Dispatcher {
     show: (words, context) => show(inOwnWords(words), context),
     showErrorToast: showIn("toast"),
     showChatError: showIn("chat"),
+    explain: (error) => noticeOf(flattenError(error), parts.settings),
     trackError: showIn("none"),
     clear: (filter) => clear(parts, filter),
     run: (task) => run.perform(task, (error) => own.fail(error, flattenError(error), parts.settings)),
@@ -138,10 +128,10 @@ export function createDispatcher(options?: DispatcherOptions): Dispatcher {
     },
 
     setLocale(locale) {
-      parts.settings = settingsOf({ ...options, locale }, dispatcherShapes);
+      parts.settings = withLocale(parts.settings, locale);
       life.changed();
     },
   };
-  controls.set(dispatcher, own);
+  registerControls(dispatcher, own);
   return dispatcher;
 }

@@ -1,7 +1,8 @@
 // The life of every notice, from its first error until its problem is over. `docs/ui.md` states the rules.
 // Events, the DOM and React all follow what is decided here.
-import type { Settings } from "../engine/settings.js";
+import type { Settings } from "../settings.js";
 import type { Action, Catalogue, Kind, Notice } from "../types.js";
+import type { Subject } from "../wording.js";
 import type { Emit } from "./events.js";
 import type { Delivery, OwnWords, ReportEvent } from "./types.js";
 
@@ -22,7 +23,8 @@ const MAX_REMEMBERED = 64;
 export interface Arrival {
   notice: Notice;
   msgId: string | undefined;
-  /** With the kind, what is needed to word it again. */
+  /** What `wordsFor` needs to word it again. */
+  subject: Subject;
   topic: string | undefined;
   words: OwnWords | undefined;
   settings: Settings;
@@ -58,8 +60,13 @@ export interface Entry {
 
 const isSession = ({ latest }: Entry): boolean => latest.notice.channel === "session-expired";
 
-/** @internal Whether its problem is known to last. Only word that it is over ends such a notice. */
-export const lasts = (entry: Entry): boolean => entry.holders.size > 0 || isSession(entry);
+const offersResume = ({ latest, isStale }: Entry): boolean => latest.notice.action === "resume" && !isStale;
+
+/** @internal Whether it stays until its problem is resolved: an outage, an expired session, or a paused run's toast. */
+export const lasts = (entry: Entry): boolean =>
+  entry.holders.size > 0 ||
+  isSession(entry) ||
+  (entry.place === "toast" && entry.phase === "shown" && offersResume(entry));
 
 const continuesRun = (action: Action | undefined): boolean => action === "retry" || action === "resume";
 
@@ -99,6 +106,11 @@ export class LifeCycle {
   /** What a view is to show. */
   get shown(): Entry[] {
     return this.#entries.filter((entry) => entry.phase === "shown" && (entry.isSeen || lasts(entry)));
+  }
+
+  /** Whether a socket is known to be down, even if its toast was dismissed. */
+  get isOffline(): boolean {
+    return this.#entries.some(({ holders, latest }) => holders.size > 0 && latest.notice.retryable);
   }
 
   get turn(): number {
@@ -191,7 +203,8 @@ export class LifeCycle {
   dismiss(id: number): void {
     const entry = this.#find(id);
     if (!entry) return;
-    if (entry.place === "dialog") return this.float(id);
+    // The way to sign in, or to resume, must remain.
+    if (entry.place === "dialog" || (entry.place === "chat" && offersResume(entry))) return this.float(id);
     this.#hide(Object.assign(entry, this.#now()), "dismissed");
   }
 
@@ -200,7 +213,7 @@ export class LifeCycle {
     const entry = this.#find(id);
     this.attempt();
     if (!entry) return;
-    if (lasts(entry)) return this.float(id);
+    if (lasts(entry) && !offersResume(entry)) return this.float(id);
     const { action, kind } = entry.latest.notice;
     // A chat notice is part of the record unless the run goes on from it. A lost connection is not mended by a press.
     if (entry.place === "chat" ? continuesRun(action) : kind !== "network") this.end((other) => other === entry);

@@ -56,6 +56,8 @@ export interface ReportEvent extends Notice {
   stack: StackFrame[];
   /** Up to 2,000 characters of the text that `details` is cut from, if it was cut. */
   excerpt?: string;
+  /** Its user is a customer, who must not see `details`, `excerpt`, `code` or `stack`. */
+  audience?: "customer";
 }
 
 export interface StateChange {
@@ -86,6 +88,8 @@ export interface Dispatcher {
   show(words: OwnWords, context?: ErrorContext): Notice;
   showErrorToast(error: unknown, context?: ErrorContext): Notice;
   showChatError(error: unknown, context?: ErrorContext): Notice;
+  /** The notice for an error, with no event and no report. */
+  explain(error: unknown): Notice;
   /** Reports an error without showing it. */
   trackError(error: unknown, context?: ErrorContext): Notice;
   /** Says that a problem is over, such as `session_expired` after a sign-in. Its next notice is a new one. */

@@ -2,8 +2,7 @@ import { compile, instantiate, type Classes } from "../wasm/engine.js";
 import { guard } from "./guard.js";
 import { textCodecs } from "./utf8.js";
 
-/** No frame or flattened value is longer. */
-export const MAX_FRAME_LENGTH = 32 << 20;
+export { MAX_FRAME_LENGTH } from "../flatten.js";
 
 const USUAL_INPUT_BYTES = 64 << 10;
 

@@ -1,7 +1,6 @@
 import { Component, createElement, type ErrorInfo, type ReactNode } from "react";
-import { controlsOf } from "../dispatch/dispatcher.js";
+import { controlsOf } from "../dispatch/controls.js";
 import type { Dispatcher } from "../dispatch/types.js";
-import { explainFlattened, flattenError } from "../explain.js";
 import type { Notice } from "../types.js";
 import { label } from "../ui/labels.js";
 
@@ -35,9 +34,9 @@ export class ErrorBoundary extends Component<ErrorBoundaryProps, BoundaryState> 
 
   override render(): ReactNode {
     const { dispatcher, fallback, children } = this.props;
-    const { settings } = controlsOf(dispatcher);
+    controlsOf(dispatcher);
     if (!this.state.caught) return children;
-    const notice = explainFlattened(flattenError(this.state.caught.error), settings());
+    const notice = dispatcher.explain(this.state.caught.error);
     if (fallback) return fallback(notice, this.#reset);
     return createElement(
       "div",

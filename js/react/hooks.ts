@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useMemo, useSyncExternalStore } from "react";
-import { controlsOf } from "../dispatch/dispatcher.js";
+import { controlsOf } from "../dispatch/controls.js";
 import type { Dispatcher } from "../dispatch/types.js";
 import { FUNCTION, checkOptions } from "../options.js";
 import type { RunState } from "../types.js";

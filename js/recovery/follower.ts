@@ -1,4 +1,4 @@
-import { controlsOf } from "../dispatch/dispatcher.js";
+import { controlsOf } from "../dispatch/controls.js";
 import type { Call } from "../dispatch/run-state.js";
 import type { Dispatcher } from "../dispatch/types.js";
 import type { CurrentSettings } from "./shapes.js";

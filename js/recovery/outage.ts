@@ -1,5 +1,5 @@
 // Tells the user that a socket is down, for as long as it is.
-import { controlsOf } from "../dispatch/dispatcher.js";
+import { controlsOf } from "../dispatch/controls.js";
 import type { Dispatcher } from "../dispatch/types.js";
 import { after, type Cancel } from "../timers.js";
 import { ABNORMAL_CLOSE } from "./link.js";

@@ -1,6 +1,6 @@
 // Shapes of the options that several parts of this entry take.
 import { layered } from "../combine.js";
-import { controlsOf } from "../dispatch/dispatcher.js";
+import { controlsOf } from "../dispatch/controls.js";
 import type { Dispatcher } from "../dispatch/types.js";
 import { explainShapes, settingsOf, type Settings } from "../engine/settings.js";
 import { COUNT, having, isRecord, type Shape } from "../options.js";

@@ -1,5 +1,5 @@
 // Builds elements without ever parsing markup, so error text stays text and Trusted Types have nothing to refuse.
-import { cleanTag } from "../engine/settings.js";
+import { cleanTag } from "../locale.js";
 import type { Catalogue } from "../types.js";
 import { STYLES } from "./styles.js";
 

@@ -1,9 +1,9 @@
 // A dispatcher's notices as a view shows them. Every view of it, DOM or React, reads the same store.
-import { controlsOf } from "../dispatch/dispatcher.js";
+import { controlsOf } from "../dispatch/controls.js";
 import { callApp } from "../dispatch/events.js";
 import { deliveryOf, lasts, type Arrival, type Entry, type LifeCycle } from "../dispatch/life-cycle.js";
 import type { Delivery, Dispatcher } from "../dispatch/types.js";
-import type { Settings } from "../engine/settings.js";
+import type { Settings } from "../settings.js";
 import type { Catalogue, Notice } from "../types.js";
 import { onAttempt } from "./attempts.js";
 import { sessionGate, type Refresh } from "./session.js";

@@ -1,0 +1,30 @@
+// What the rest of the package may ask of the engine. Importing this brings no WebAssembly.
+import type { Settings } from "../settings.js";
+import type { Notice } from "../types.js";
+
+/** The default export of `softland/engine`. */
+export interface Engine {
+  /** Compiles the WebAssembly without blocking the page. A dispatcher calls it. */
+  compile(): Promise<void>;
+  /** @internal False if WebAssembly is blocked. It compiles at once if that has not been done. */
+  isAvailable(): boolean;
+  /** @internal Throws for an option that only the engine can judge. */
+  check(settings: Settings): void;
+  /** @internal */
+  explain(flattened: string, settings: Settings): Notice;
+  /** @internal "[unavailable]" after a trap. */
+  sanitize(text: string, settings: Settings): string;
+  /** @internal "[unavailable]" after a trap. */
+  scrub(value: unknown, settings: Settings): unknown;
+}
+
+/** @internal An engine that is here, on its way, or never coming. */
+export interface EngineLoader {
+  /** The engine, if it can run now. */
+  current(): Engine | undefined;
+  /**
+   * Undefined if there is nothing to wait for. Otherwise it starts the load, and resolves when that has ended or after
+   * a second. It never rejects.
+   */
+  wait(): Promise<void> | undefined;
+}

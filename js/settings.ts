@@ -1,0 +1,111 @@
+// The options of reading and wording, checked once. Importing this brings no WebAssembly.
+import type { EngineLoader } from "./engine/types.js";
+import { NO_ENGINE } from "./engine/loader.js";
+import { cleanTag } from "./locale.js";
+import {
+  BOOLEAN,
+  OBJECT,
+  TEXT,
+  TEXTS,
+  checkOptions,
+  having,
+  oneOf,
+  optionError,
+  type Shape,
+  type Shapes,
+} from "./options.js";
+import type { Catalogue, ExplainOptions, SanitizeOptions } from "./types.js";
+
+export interface Settings extends Pick<ExplainOptions, "locale" | "patterns" | "audience" | "codes" | "kinds"> {
+  /** Equal for equal options. */
+  readonly key: string;
+  /** The options that are plain data. */
+  readonly json: string;
+  /** @internal The engine that is to read errors. */
+  readonly loader: EngineLoader;
+}
+
+const DATA_OPTIONS = [
+  "disable",
+  "allow",
+  "keys",
+  "secrets",
+  "details",
+  "codes",
+  "phrases",
+  "kinds",
+  "unauthorized",
+  "audience",
+  "trace",
+] as const;
+
+export const sanitizeShapes = (): Shapes<SanitizeOptions> => ({
+  disable: TEXTS,
+  allow: TEXTS,
+  keys: TEXTS,
+  secrets: TEXTS,
+  patterns: having("findRanges", "the result of compilePatterns"),
+});
+
+export const explainShapes = (): Shapes<ExplainOptions> => ({
+  ...sanitizeShapes(),
+  locale: OBJECT,
+  details: BOOLEAN,
+  codes: OBJECT,
+  phrases: OBJECT,
+  kinds: OBJECT,
+  unauthorized: oneOf("app", "provider"),
+  audience: oneOf("owner", "customer"),
+  trace: BOOLEAN,
+});
+
+const ids = new WeakMap<object, number>();
+let lastId = 0;
+
+/** Catalogues and patterns are too large to compare on each call, so they count by identity. */
+function idOf(value: object | undefined): number | undefined {
+  if (value && !ids.has(value)) ids.set(value, ++lastId);
+  return value && ids.get(value);
+}
+
+function checkCatalogue(locale: Catalogue): void {
+  checkOptions(locale, { tag: TEXT, dir: oneOf("ltr", "rtl"), translation: TEXT, messages: OBJECT }, "locale.");
+  try {
+    Intl.getCanonicalLocales(cleanTag(locale.tag));
+  } catch {
+    throw optionError("locale.tag", "must be a language tag");
+  }
+}
+
+/** @internal Checks `options` against `shapes`. If the loader has an engine, that checks their values too. */
+export function checkedSettings(
+  options: ExplainOptions | undefined,
+  shapes: () => Record<string, Shape>,
+  loader = NO_ENGINE,
+): Settings {
+  if (options === undefined) return { key: "", json: "{}", loader };
+  checkOptions(options, shapes());
+  const { locale, patterns, audience, codes, kinds } = options;
+  if (locale && !ids.has(locale)) checkCatalogue(locale);
+  for (const [kind, choices] of Object.entries(kinds ?? {})) {
+    checkOptions(
+      choices,
+      { severity: TEXT, channel: TEXT, action: TEXT, title: TEXT, message: TEXT },
+      `kinds.${kind}.`,
+    );
+  }
+  const json = JSON.stringify(Object.fromEntries(DATA_OPTIONS.map((name) => [name, options[name]])));
+  const key = `${json}${idOf(locale)} ${idOf(patterns)}`;
+  const settings = { key, json, locale, patterns, audience, codes, kinds, loader };
+  loader.current()?.check(settings);
+  return settings;
+}
+
+/** @internal JSON has made `null` of a list's unset items, which are left out. */
+export const optionsIn = (json: string): ExplainOptions =>
+  JSON.parse(json, (_, value) => (Array.isArray(value) ? value.filter(Boolean) : value));
+
+/** @internal */
+export function withLocale({ json, patterns, loader }: Settings, locale: Catalogue | undefined): Settings {
+  return checkedSettings({ ...optionsIn(json), patterns, locale }, explainShapes, loader);
+}
