@@ -1,5 +1,5 @@
 // The closed sets, for checking values. `tests/vocabulary.rs` holds them, and the unions, to the crate's enums.
-import type { Action, Channel, Kind, RunState } from "./types.js";
+import type { Action, Channel, Kind, Reason, RunState } from "./types.js";
 
 export const KINDS: readonly Kind[] = [
   "session_expired",
@@ -30,6 +30,33 @@ export const KINDS: readonly Kind[] = [
   "mcp",
   "cancelled",
   "unknown",
+];
+
+export const REASONS: readonly Reason[] = [
+  "model_not_found",
+  "endpoint_not_found",
+  "unsupported_input",
+  "unsupported_parameter",
+  "broken_history",
+  "bad_attachment",
+  "out_of_memory",
+  "model_crashed",
+  "local_server_down",
+  "stream_interrupted",
+  "certificate",
+  "region_blocked",
+  "usage_window",
+  "missing_key",
+  "app_bug",
+  "missing_dependency",
+  "outdated_client",
+  "stale_page",
+  "browser_permission",
+  "link_expired",
+  "bot_check",
+  "plan_required",
+  "provider_login",
+  "payment_declined",
 ];
 
 export const CHANNELS: readonly Channel[] = ["session-expired", "toast", "chat", "none"];

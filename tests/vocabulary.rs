@@ -22,7 +22,7 @@ fn the_unions_and_lists_match_the_enums() {
         ("Channel", Some("CHANNELS"), names(Channel::ALL)),
         ("Action", Some("ACTIONS"), names(Action::ALL)),
         ("RunState", Some("RUN_STATES"), names(RunState::ALL)),
-        ("Reason", None, names(Reason::ALL)),
+        ("Reason", Some("REASONS"), names(Reason::ALL)),
         ("Severity", None, names(Severity::ALL)),
         ("RuleGroup", None, names(RuleGroup::ALL)),
     ] {

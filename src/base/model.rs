@@ -101,6 +101,15 @@ named! {
         UsageWindow = "usage_window",
         MissingKey = "missing_key",
         AppBug = "app_bug",
+        MissingDependency = "missing_dependency",
+        OutdatedClient = "outdated_client",
+        StalePage = "stale_page",
+        BrowserPermission = "browser_permission",
+        LinkExpired = "link_expired",
+        BotCheck = "bot_check",
+        PlanRequired = "plan_required",
+        ProviderLogin = "provider_login",
+        PaymentDeclined = "payment_declined",
     }
 }
 
@@ -135,6 +144,7 @@ named! {
         NewChat = "new-chat",
         Resume = "resume",
         Support = "support",
+        Reload = "reload",
     }
 }
 
@@ -157,40 +167,103 @@ named! {
     }
 }
 
+named! {
+    /// Who can act on a piece of advice. Where a customer cannot, they read that the problem is on our side.
+    Reader {
+        Anyone = "anyone",
+        /// The owner of the key, the bill, the model and the servers.
+        Operator = "operator",
+        /// The operator if a model provider said it, or else anyone.
+        OperatorIfProviders = "operator-if-providers",
+        /// The operator if it happened on a server, or else anyone.
+        OperatorIfRemote = "operator-if-remote",
+    }
+}
+
+/// What a kind or a reason says of an error, unless the error or the app knows better.
+#[derive(Clone, Copy)]
+pub(crate) struct Defaults {
+    pub action: Option<Action>,
+    /// Whether the same request can succeed later.
+    pub retryable: bool,
+    pub reader: Reader,
+}
+
 impl Kind {
     pub(crate) const fn severity(self) -> Severity {
-        self.defaults().0
-    }
-
-    pub(crate) const fn action(self) -> Option<Action> {
-        self.defaults().1
-    }
-
-    const fn defaults(self) -> (Severity, Option<Action>) {
-        use {Action::*, Severity::*};
+        use Kind::*;
         match self {
-            Self::SessionExpired => (High, Some(SignIn)),
-            Self::Forbidden => (High, None),
-            Self::ProviderAuth | Self::GitAuth | Self::Config => (High, Some(Settings)),
-            Self::RateLimit | Self::Conflict | Self::LlmParse => (Low, Some(Retry)),
-            Self::Quota => (Medium, Some(Billing)),
-            Self::ContentPolicy | Self::Validation | Self::Patch => (Medium, Some(Rephrase)),
-            Self::ContextLength => (Medium, Some(NewChat)),
-            Self::Timeout | Self::Network | Self::Unknown => (Medium, Some(Retry)),
-            Self::Unavailable => (High, Some(Retry)),
-            Self::ServerError | Self::Runtime => (Critical, Some(Retry)),
-            Self::NotFound | Self::Storage | Self::Retrieval => (Medium, None),
-            Self::Tool | Self::ToolNotFound | Self::Cancelled => (Low, None),
-            Self::MaxSteps => (Medium, Some(Resume)),
-            Self::Workflow => (High, Some(Support)),
-            Self::Mcp => (Medium, Some(Settings)),
+            ServerError | Runtime => Severity::Critical,
+            SessionExpired | Forbidden | ProviderAuth | GitAuth | Config | Unavailable | Workflow => Severity::High,
+            RateLimit | Conflict | LlmParse | Tool | ToolNotFound | Cancelled => Severity::Low,
+            _ => Severity::Medium,
         }
     }
 
-    /// Whether the same request can succeed later.
+    /// `None` leaves it to where the error happened: the chat in a conversation, or else a toast.
+    pub(crate) const fn channel(self) -> Option<Channel> {
+        match self {
+            Self::SessionExpired => Some(Channel::SessionExpired),
+            Self::Cancelled => Some(Channel::None),
+            Self::Tool | Self::ToolNotFound | Self::MaxSteps => Some(Channel::Chat),
+            _ => None,
+        }
+    }
+
+    pub(crate) const fn defaults(self) -> Defaults {
+        use {Action::*, Kind::*, Reader::*};
+        let (action, retryable, reader) = match self {
+            SessionExpired => (Some(SignIn), false, Anyone),
+            Forbidden => (None, false, OperatorIfProviders),
+            ProviderAuth | GitAuth | Config | Mcp => (Some(Settings), false, Operator),
+            RateLimit | Timeout | Network | Unavailable | ServerError | Runtime | Conflict | LlmParse => {
+                (Some(Retry), true, Anyone)
+            }
+            Quota => (Some(Billing), false, Operator),
+            ContentPolicy | Validation | Patch => (Some(Rephrase), false, Anyone),
+            ContextLength => (Some(NewChat), false, Anyone),
+            NotFound | Tool | ToolNotFound | Cancelled => (None, false, Anyone),
+            MaxSteps => (Some(Resume), false, Anyone),
+            Storage => (None, false, OperatorIfRemote),
+            Retrieval => (None, false, Operator),
+            Workflow => (Some(Support), false, Operator),
+            Unknown => (Some(Retry), false, Anyone),
+        };
+        Defaults { action, retryable, reader }
+    }
+
     pub(crate) const fn is_retryable(self) -> bool {
-        use Kind::*;
-        matches!(self, Timeout | Network | Unavailable | ServerError | Runtime | RateLimit | Conflict | LlmParse)
+        self.defaults().retryable
+    }
+}
+
+impl Reason {
+    /// These take the place of the kind's.
+    pub(crate) const fn defaults(self) -> Defaults {
+        use {Action::*, Reader::*, Reason::*};
+        let (action, retryable, reader) = match self {
+            ModelNotFound | EndpointNotFound | UnsupportedParameter | OutOfMemory | Certificate | RegionBlocked
+            | MissingKey | MissingDependency => (Some(Settings), false, Operator),
+            UnsupportedInput => (Some(Settings), false, Anyone),
+            BrokenHistory => (Some(NewChat), false, Anyone),
+            BadAttachment => (Some(Rephrase), false, Anyone),
+            ModelCrashed | LocalServerDown => (Some(Retry), true, Operator),
+            StreamInterrupted => (Some(Retry), true, Anyone),
+            UsageWindow => (None, false, Operator),
+            AppBug => (Some(Support), false, Operator),
+            OutdatedClient | BrowserPermission | LinkExpired => (None, false, Anyone),
+            StalePage | BotCheck => (Some(Reload), false, Anyone),
+            PlanRequired | PaymentDeclined => (Some(Billing), false, OperatorIfProviders),
+            ProviderLogin => (Some(Settings), false, OperatorIfProviders),
+        };
+        Defaults { action, retryable, reader }
+    }
+}
+
+impl Defaults {
+    /// The reason's, or else the kind's.
+    pub fn of(kind: Kind, reason: Option<Reason>) -> Self {
+        reason.map_or(kind.defaults(), Reason::defaults)
     }
 }
 
@@ -198,32 +271,6 @@ impl Action {
     /// Whether it makes sense only while its run is the current one.
     pub(crate) const fn continues_run(self) -> bool {
         matches!(self, Self::Retry | Self::Resume | Self::Rephrase)
-    }
-}
-
-impl Reason {
-    /// What the user can do, in place of the kind's action.
-    pub(crate) const fn action(self) -> Option<Action> {
-        match self {
-            Self::ModelNotFound
-            | Self::EndpointNotFound
-            | Self::UnsupportedInput
-            | Self::UnsupportedParameter
-            | Self::OutOfMemory
-            | Self::Certificate
-            | Self::RegionBlocked
-            | Self::MissingKey => Some(Action::Settings),
-            Self::BrokenHistory => Some(Action::NewChat),
-            Self::BadAttachment => Some(Action::Rephrase),
-            Self::ModelCrashed | Self::LocalServerDown | Self::StreamInterrupted => Some(Action::Retry),
-            Self::UsageWindow => None,
-            Self::AppBug => Some(Action::Support),
-        }
-    }
-
-    /// Whether the same request can succeed later, in place of the kind's answer.
-    pub(crate) const fn is_retryable(self) -> bool {
-        matches!(self, Self::ModelCrashed | Self::LocalServerDown | Self::StreamInterrupted)
     }
 }
 

@@ -7,10 +7,11 @@ mod row;
 mod rules;
 mod terms;
 
-use crate::base::model::{ConfigError, Kind, Reason, named};
+use crate::base::model::{Defaults, Kind, Reason, named};
 use crate::decode::{Code, Evidence};
 use own::OwnRules;
-use ranking::Hearing;
+pub use own::{Entry, OwnError};
+use ranking::RuleMatcher;
 
 named! {
     /// Whose credentials a 401 on a connection is about.
@@ -24,7 +25,7 @@ named! {
 
 #[derive(Clone, Default)]
 pub struct Classifier {
-    own: OwnRules,
+    pub own: OwnRules,
     pub unauthorized: Option<Unauthorized>,
 }
 
@@ -34,6 +35,12 @@ pub struct Verdict<'a> {
     pub retryable: bool,
     /// The id of the row that decided.
     pub rule: &'static str,
+    /// Only faint words decided, or nothing did.
+    pub is_faint: bool,
+    /// It says that something is there already.
+    pub is_duplicate: bool,
+    /// The entry of `codes` that decided, if it defines an error.
+    pub definition: Option<&'a Entry>,
     /// The app's own `codes` or `phrases` decided, or its server raised the error for the client.
     pub is_apps_own: bool,
     /// It happened on a server, so the user's own connection is not at fault.
@@ -52,53 +59,50 @@ struct Finding<'a> {
     /// `None` leaves it to the kind and the reason.
     retryable: Option<bool>,
     code: Option<&'a Code>,
+    is_faint: bool,
 }
 
 impl Finding<'_> {
     const fn new(kind: Kind, rule: &'static str) -> Self {
-        Self { kind, reason: None, rule, retryable: None, code: None }
+        Self { kind, reason: None, rule, retryable: None, code: None, is_faint: false }
     }
 }
 
 impl Classifier {
-    pub fn add_code(&mut self, code: &str, kind: Kind) {
-        self.own.add_code(code, kind);
-    }
-
-    pub fn add_phrase(&mut self, phrase: &str, kind: Kind) -> Result<(), ConfigError> {
-        self.own.add_phrase(phrase, kind)
-    }
-
-    pub fn classify<'a>(&self, evidence: &'a Evidence) -> Verdict<'a> {
-        let hearing = Hearing::of(evidence);
-        let own =
-            self.by_own_rules(evidence).map(|it| Finding { retryable: hearing.is_lasting().then_some(false), ..it });
-        let is_apps_own = own.is_some() || evidence.declared.as_ref().is_some_and(|it| it.is_exposed);
-        let Finding { kind, reason, rule, retryable, code } =
-            own.or_else(|| declared(evidence)).unwrap_or_else(|| hearing.decide(self.unauthorized));
+    pub fn classify<'a>(&'a self, evidence: &'a Evidence) -> Verdict<'a> {
+        let matcher = RuleMatcher::of(evidence);
+        let declared = evidence.declared.as_ref();
+        let entry = self.own.by_code(evidence);
+        let own = match entry {
+            Some((Entry { error, .. }, code)) => {
+                Some(Finding { code: Some(code), retryable: error.retryable, ..Finding::new(error.kind, "app.codes") })
+            }
+            None => self.own.by_phrase(evidence).map(|kind| Finding::new(kind, "app.phrases")),
+        };
+        let is_apps_own = own.is_some() || evidence.is_exposed || declared.is_some_and(|it| it.own.is_some());
+        let by_server = declared.map(|it| Finding {
+            reason: it.reason,
+            retryable: it.retryable,
+            ..Finding::new(it.kind, "softland")
+        });
+        // A marker leaves out only the default, so no words beside it may change `retryable`.
+        let is_lasting = (own.is_some() || by_server.is_none()) && matcher.is_lasting();
+        let own = own.map(|it| Finding { retryable: it.retryable.or(is_lasting.then_some(false)), ..it });
+        let Finding { kind, reason, rule, retryable, code, is_faint } =
+            own.or(by_server).unwrap_or_else(|| matcher.decide(self.unauthorized));
         let code = code.filter(|code| code.is_name).or_else(|| evidence.codes.iter().rfind(|code| code.is_name));
         Verdict {
             kind,
             reason,
-            retryable: retryable.unwrap_or(reason.map_or(kind.is_retryable(), Reason::is_retryable)),
+            retryable: retryable.unwrap_or(Defaults::of(kind, reason).retryable),
             rule,
+            is_faint: is_faint || kind == Kind::Unknown,
+            is_duplicate: matcher.is_lasting(),
+            definition: entry.map(|(entry, _)| entry).filter(|entry| entry.is_definition),
             is_apps_own,
             is_remote: evidence.is_remote(),
-            is_providers: hearing.is_providers(),
+            is_providers: matcher.is_providers(),
             code: code.map(|code| code.spelling.as_str()),
         }
     }
-
-    fn by_own_rules<'a>(&self, evidence: &'a Evidence) -> Option<Finding<'a>> {
-        let by_code = self
-            .own
-            .by_code(evidence)
-            .map(|(kind, code)| Finding { code: Some(code), ..Finding::new(kind, "app.codes") });
-        by_code.or_else(|| Some(Finding::new(self.own.by_phrase(evidence)?, "app.phrases")))
-    }
-}
-
-fn declared(evidence: &Evidence) -> Option<Finding<'static>> {
-    let declared = evidence.declared.as_ref()?;
-    Some(Finding { reason: declared.reason, retryable: declared.retryable, ..Finding::new(declared.kind, "softland") })
 }

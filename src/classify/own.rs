@@ -1,20 +1,64 @@
 //! An app's own `codes` and `phrases`.
 
-use crate::base::model::{ConfigError, Kind};
+use crate::base::model::{Action, ConfigError, Kind};
 use crate::base::text::{Text, pieces};
-use crate::base::words::Word;
 use crate::decode::{Code, Evidence};
 use crate::sanitize::respaced;
 
+/// An error that an app defines for itself. Its words may have placeholders, such as `{seats}`, which the error's
+/// `params` fill.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct OwnError {
+    /// What it means. The kind's defaults stand for whatever is not set.
+    pub kind: Kind,
+    /// The HTTP status that a server answers it with.
+    pub status: Option<u16>,
+    /// Whether the same request can succeed later.
+    pub retryable: Option<bool>,
+    /// What the user can do.
+    pub action: Option<Action>,
+    /// What happened, in a few words.
+    pub title: Option<String>,
+    /// What happened and what to do.
+    pub message: Option<String>,
+    /// The words on the action's button.
+    pub label: Option<String>,
+}
+
+impl OwnError {
+    /// An error of this kind, with nothing else set.
+    pub const fn new(kind: Kind) -> Self {
+        Self { kind, status: None, retryable: None, action: None, title: None, message: None, label: None }
+    }
+}
+
+/// An entry of `codes`.
+#[derive(Clone)]
+pub struct Entry {
+    pub code: String,
+    pub error: OwnError,
+    /// It defines an error, rather than only giving a code its kind.
+    pub is_definition: bool,
+}
+
 #[derive(Clone, Default)]
 pub struct OwnRules {
-    codes: Vec<(Word, Kind)>,
+    codes: Vec<Entry>,
     phrases: Vec<(String, Kind)>,
 }
 
 impl OwnRules {
     pub fn add_code(&mut self, code: &str, kind: Kind) {
-        self.codes.push((Word::of(code.as_bytes()), kind));
+        self.codes.push(Entry { code: code.to_owned(), error: OwnError::new(kind), is_definition: false });
+    }
+
+    pub fn add_error(&mut self, code: &str, error: OwnError) {
+        self.codes.push(Entry { code: code.to_owned(), error, is_definition: true });
+    }
+
+    pub fn definition(&self, code: &str) -> Option<&OwnError> {
+        self.codes.iter().find(|entry| entry.code == code).map(|entry| &entry.error)
     }
 
     /// A phrase matches from the start of a word, and may end inside one.
@@ -28,8 +72,8 @@ impl OwnRules {
         Ok(())
     }
 
-    pub fn by_code<'a>(&self, evidence: &'a Evidence) -> Option<(Kind, &'a Code)> {
-        self.codes.iter().find_map(|&(code, kind)| Some((kind, evidence.find_code(code)?)))
+    pub fn by_code<'a>(&self, evidence: &'a Evidence) -> Option<(&Entry, &'a Code)> {
+        self.codes.iter().find_map(|entry| Some((entry, evidence.find_code(&entry.code)?)))
     }
 
     pub fn by_phrase(&self, evidence: &Evidence) -> Option<Kind> {

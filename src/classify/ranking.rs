@@ -9,7 +9,7 @@ use crate::base::model::Kind;
 use crate::decode::{Clue, Code, ErrorScope, Evidence, Origin};
 
 /// One error, held against every row.
-pub struct Hearing<'a> {
+pub struct RuleMatcher<'a> {
     evidence: &'a Evidence,
     clues: Vec<Clue>,
     /// By its codes and its sentences. A code is read as a sentence too, so one that no row lists still tells.
@@ -18,7 +18,7 @@ pub struct Hearing<'a> {
     hinted: Touches,
 }
 
-impl<'a> Hearing<'a> {
+impl<'a> RuleMatcher<'a> {
     pub fn of(evidence: &'a Evidence) -> Self {
         let mut said = Touches::of_codes(&evidence.codes);
         said.read(&evidence.prose);
@@ -27,14 +27,14 @@ impl<'a> Hearing<'a> {
         ));
         let mut hinted = said.clone();
         hinted.read(&as_sentences(evidence.codes.iter().filter(|code| code.is_class())));
-        let mut hearing = Self { evidence, clues: evidence.clues(), said, hinted };
-        if hearing.first_in(Table::Providers, &hearing.hinted).is_some() {
-            hearing.clues.push(Clue::Provider);
+        let mut matcher = Self { evidence, clues: evidence.clues(), said, hinted };
+        if matcher.first_in(Table::Providers, &matcher.hinted).is_some() {
+            matcher.clues.push(Clue::Provider);
         }
-        if evidence.status.is_some_and(is_refusal) && hearing.first_in(Table::Topics, &hearing.hinted).is_none() {
-            hearing.clues.push(Clue::OrdinaryRefusal);
+        if evidence.status.is_some_and(is_refusal) && matcher.first_in(Table::Topics, &matcher.hinted).is_none() {
+            matcher.clues.push(Clue::OrdinaryRefusal);
         }
-        hearing
+        matcher
     }
 
     pub fn is_providers(&self) -> bool {
@@ -118,7 +118,14 @@ impl<'a> Hearing<'a> {
         let has_wait = || self.evidence.wait_ms(None).is_some_and(|(_, is_meant)| is_meant);
         let retryable =
             if is_by_words && status.is_some_and(is_refusal) && !has_wait() { Some(false) } else { row.retryable };
-        is_heard.then_some(Finding { kind: row.kind, reason: row.reason, rule: row.id, retryable, code })
+        is_heard.then_some(Finding {
+            kind: row.kind,
+            reason: row.reason,
+            rule: row.id,
+            retryable,
+            code,
+            is_faint: is_by_words && row.id.starts_with("faint"),
+        })
     }
 
     /// A cancel is not shown, so a server that answers with another status is never taken for one.

@@ -1,7 +1,7 @@
 //! softland's own verdict, as a server passes it on: in a problem's `type`, or in the marker that ends a message.
 
 use crate::base::json::Json;
-use crate::base::model::{Kind, Reason};
+use crate::base::model::{Action, Kind, Reason};
 use crate::base::text::{GRAPHIC, Set, Text, part};
 
 pub struct Declaration {
@@ -9,12 +9,21 @@ pub struct Declaration {
     pub reason: Option<Reason>,
     /// `None` leaves it to the kind and the reason.
     pub retryable: Option<bool>,
-    /// The app raised it for its client, whoever that is.
-    pub is_exposed: bool,
+    pub own: Option<DeclaredError>,
     pub(super) wait_ms: Option<u32>,
     pub(super) reference: Option<String>,
     /// It is more than a message's words, which a server may have echoed: the fields around it agree.
     pub(super) is_vouched: bool,
+}
+
+/// An app's own error, in its server's words. Not yet sanitized. A text that did not travel is empty.
+#[derive(Default)]
+pub struct DeclaredError {
+    pub code: String,
+    pub title: String,
+    pub message: String,
+    pub label: String,
+    pub action: Option<Action>,
 }
 
 impl Declaration {
@@ -26,14 +35,21 @@ impl Declaration {
             kind,
             reason: Reason::from_name(&problem.get_text("reason")),
             retryable: problem.get("retryable").and_then(Json::boolean),
-            is_exposed: problem.get("cause").is_some_and(|it| it.get_text("message") == problem.get_text("detail")),
+            own: problem.get("code").and_then(Json::string).map(|code| DeclaredError {
+                code: code.into_owned(),
+                title: problem.get_text("title").into_owned(),
+                message: problem.get_text("detail").into_owned(),
+                label: problem.get_text("label").into_owned(),
+                action: Action::from_name(&problem.get_text("action")),
+            }),
             wait_ms: None,
             reference: None,
             is_vouched: true,
         })
     }
 
-    /// Reads `text [reason:<reason>] [retryable:false] [ref:<id>] [softland:<kind>:<wait ms>]`, and gives the text too.
+    /// Reads `text [code:<code>] [reason:<reason>] [retryable:<flag>] [ref:<id>] [softland:<kind>:<wait ms>]`, and
+    /// gives the text too.
     pub(super) fn of_message(message: &str) -> Option<(Self, &str)> {
         let mut rest = message;
         let marker = take_tag(&mut rest, "softland:")?;
@@ -41,9 +57,14 @@ impl Declaration {
         let reference = take_tag(&mut rest, "ref:").map(str::to_owned);
         let retryable = take_tag(&mut rest, "retryable:").map(|it| it != "false");
         let reason = take_tag(&mut rest, "reason:").and_then(Reason::from_name);
+        let own = take_tag(&mut rest, "code:").map(|code| DeclaredError {
+            code: code.to_owned(),
+            message: rest.to_owned(),
+            ..DeclaredError::default()
+        });
         let wait_ms = super::wait::milliseconds(wait);
         let kind = Kind::from_name(kind)?;
-        Some((Self { kind, reason, retryable, is_exposed: false, wait_ms, reference, is_vouched: false }, rest))
+        Some((Self { kind, reason, retryable, own, wait_ms, reference, is_vouched: false }, rest))
     }
 }
 

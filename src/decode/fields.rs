@@ -47,7 +47,7 @@ const ROLES: WordMap<Role> = word_map! {
     Role::Url => "url documentation_url endpoint",
     Role::Pointer => "param loc path instance_path pointer field",
     Role::Context => "jsonrpc server_type is_trusted request_body_values provider_name choices event_id is_error locations
-        syscall stack model_id is_bare_subclass",
+        syscall stack model_id is_bare_subclass params expose",
 };
 
 pub fn role(key: Word) -> Option<Role> {
@@ -154,6 +154,15 @@ impl Evidence {
         let is_problem = fields.label("type").starts_with("urn:softland:");
         if is_problem && !self.is_hearsay && self.declared.is_none() {
             self.declared = Declaration::of_problem(object, self.status);
+            let cause = object.get("cause").map(|it| it.get_text("message"));
+            self.is_exposed |= self.declared.is_some() && cause == Some(object.get_text("detail"));
+        }
+        // The convention of http-errors, Koa and Express.
+        self.is_exposed |= depth == 0 && fields.label("expose") == "true" && is_thrown(object);
+        // JSON-RPC's `params`, which repeat a request, have no code or class beside them.
+        let params = fields.get("params").filter(|it| it.is_object() && (fields.has("code") || fields.has("name")));
+        if let Some(params) = params.filter(|_| self.params.is_empty() && !self.is_hearsay) {
+            params.source().clone_into(&mut self.params);
         }
         let was_declared = self.declared.is_some();
         // Beside GraphQL's `errors`, `data` is the part of the answer that worked.
@@ -175,11 +184,10 @@ impl Evidence {
                 }
             }
         }
-        // Only the edge puts these beside a marker.
+        // Only a softland puts these beside a marker.
         if let Some(declared) = &mut self.declared {
-            let is_edges =
-                fields.has("reference") && fields.has("message") || fields.has("error_code") && fields.has("error");
-            declared.is_vouched |= is_edges || fields.label("type") == declared.kind.name();
+            declared.is_vouched |= fields.has("reference") && (fields.has("message") || fields.has("error"))
+                || fields.label("type") == declared.kind.name();
         }
     }
 
@@ -286,6 +294,7 @@ impl Evidence {
     fn read_code(&mut self, name: &str, field: Json) {
         let label = field.label();
         if as_status(label).is_some() {
+            self.has_status_field |= self.status.is_none();
             return self.read_status(label);
         }
         if !field.is_string() && !label.starts_with('-') {

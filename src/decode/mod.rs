@@ -21,8 +21,8 @@ pub use declaration::Declaration;
 pub use fields::{Role, role};
 
 use crate::base::json::Json;
+use crate::base::model::{Kind, is_same_name};
 use crate::base::text::Text;
-use crate::base::words::Word;
 use wait::WaitSource;
 
 /// Longer frames are refused unread.
@@ -93,6 +93,12 @@ pub struct Evidence {
     pub msg_id: String,
     /// The verdict of a softland on the server.
     pub declared: Option<Declaration>,
+    /// The app meant the message for its users.
+    pub is_exposed: bool,
+    /// The JSON object whose values fill the words of an app's own error.
+    pub params: String,
+    /// A field gave the status, so it is no status of another service that a message passes on.
+    pub has_status_field: bool,
     /// It came in a server's frame or traceback.
     is_relayed: bool,
     /// What is being read stands where a server may have echoed it, so it declares nothing, and its codes are
@@ -132,7 +138,10 @@ impl Evidence {
     fn gather(scope: ErrorScope, read: &dyn Fn(&mut Self)) -> Self {
         let mut evidence = Self { scope, ..Self::default() };
         read(&mut evidence);
-        let is_in_place = |it: &Declaration| it.is_vouched || evidence.status.is_none();
+        let is_in_place = |it: &Declaration| {
+            let is_costly = matches!(it.kind, Kind::SessionExpired | Kind::Cancelled);
+            it.is_vouched || evidence.status.is_none() && (!is_costly || it.reference.is_some())
+        };
         if evidence.declared.as_ref().is_some_and(|it| evidence.scope == ErrorScope::Tool || !is_in_place(it)) {
             evidence = Self { scope, is_hearsay: true, ..Self::default() };
             read(&mut evidence);
@@ -175,17 +184,17 @@ impl Evidence {
         self.inner_status.filter(|_| matches!(self.status, Some(400 | 500))).or(self.status)
     }
 
-    fn has(&self, clue: Clue) -> bool {
+    pub fn has(&self, clue: Clue) -> bool {
         self.clues.contains(&clue)
     }
 
     /// The innermost code that is `wanted` in one of its forms.
-    pub fn find_code(&self, wanted: Word) -> Option<&Code> {
-        self.codes.iter().rfind(|code| code.forms().iter().any(|form| Word::of(form.as_bytes()) == wanted))
+    pub fn find_code(&self, wanted: &str) -> Option<&Code> {
+        self.codes.iter().rfind(|code| code.forms().iter().any(|form| is_same_name(form, wanted)))
     }
 
     fn has_code(&self, code: &str) -> bool {
-        self.find_code(Word::of(code.as_bytes())).is_some()
+        self.find_code(code).is_some()
     }
 
     /// A graph that stops to ask a person raises an error value, though nothing has failed.
@@ -286,7 +295,7 @@ impl Evidence {
     }
 }
 
-fn as_status(digits: &str) -> Option<u16> {
+pub fn as_status(digits: &str) -> Option<u16> {
     let text = Text(digits.as_bytes());
     let number = (text.after_digits(0) == Some(3) && digits.len() == 3).then(|| text.number(0, 3))?;
     (400..600).contains(&number).then_some(number as u16)

@@ -43,9 +43,15 @@ impl Evidence {
         self.unwrap(entry.unwrap_or(source), place);
     }
 
-    /// The text before a marker is a notice's own wording, with any details in brackets.
+    /// The text before a marker is the app's own message, or a notice's wording with any details in brackets.
     fn read_declared(&mut self, declaration: Declaration, text: &str, place: Place) {
-        self.declared.get_or_insert(declaration);
+        if let Some(own) = &declaration.own {
+            self.add_code(&own.code, Origin::Field);
+        }
+        let is_own = self.declared.get_or_insert(declaration).own.is_some();
+        if is_own {
+            return;
+        }
         let details = details_of(text);
         self.offer_message(place, details.unwrap_or_default());
         self.read_prose(part(text, 0, boundary(text, SEARCHED_BYTES).min(text.len() - details.map_or(0, str::len))));

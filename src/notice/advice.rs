@@ -1,6 +1,6 @@
 //! Chooses advice that can work for its reader. A kind's own advice is the default.
 
-use crate::base::model::{Action, Kind, Reason, named};
+use crate::base::model::{Action, Defaults, Kind, Reader, Reason, named};
 use crate::classify::Verdict;
 
 named! {
@@ -18,14 +18,18 @@ named! {
 pub enum Topic {
     Kind,
     Reason(Reason),
-    /// A conflict that will not pass.
+    /// A conflict with something that is there already.
     AlreadyExists,
+    /// Any other conflict that will not pass.
+    LastingConflict,
     /// A connection that failed on a server.
     Upstream,
     /// Only the operator can mend it.
     OurSide,
-    /// The app wrote them itself.
+    /// The app wrote them itself: in an entry of `codes`, or in a call of `show`.
     AppsOwn,
+    /// The message is the error's own sentence.
+    OwnSentence,
 }
 
 impl Topic {
@@ -34,7 +38,8 @@ impl Topic {
             _ if audience == Audience::Customer && is_operators(verdict) => Self::OurSide,
             (_, Some(reason)) => Self::Reason(reason),
             (Kind::ServerError, _) if !verdict.retryable => Self::OurSide,
-            (Kind::Conflict, _) if !verdict.retryable => Self::AlreadyExists,
+            (Kind::Conflict, _) if !verdict.retryable && verdict.is_duplicate => Self::AlreadyExists,
+            (Kind::Conflict, _) if !verdict.retryable => Self::LastingConflict,
             (Kind::Network, _) if verdict.is_remote => Self::Upstream,
             _ => Self::Kind,
         }
@@ -46,15 +51,24 @@ impl Topic {
             Self::Kind => None,
             Self::Reason(reason) => Some(reason.name()),
             Self::AlreadyExists => Some("already_exists"),
+            Self::LastingConflict => Some("lasting_conflict"),
             Self::Upstream => Some("upstream"),
             Self::OurSide => Some("our_side"),
             Self::AppsOwn => Some("apps_own"),
+            Self::OwnSentence => Some("own_sentence"),
         }
     }
 
     #[allow(dead_code, reason = "only the npm package's engine uses it")]
     pub fn from_name(name: &str) -> Self {
-        let others = [Self::AlreadyExists, Self::Upstream, Self::OurSide, Self::AppsOwn];
+        let others = [
+            Self::AlreadyExists,
+            Self::LastingConflict,
+            Self::Upstream,
+            Self::OurSide,
+            Self::AppsOwn,
+            Self::OwnSentence,
+        ];
         let mut all = Reason::ALL.iter().copied().map(Self::Reason).chain(others);
         all.find(|topic| topic.name() == Some(name)).unwrap_or(Self::Kind)
     }
@@ -63,25 +77,21 @@ impl Topic {
         match self {
             // A customer cannot switch the model, but can leave the input out.
             Self::Reason(Reason::UnsupportedInput) if audience == Audience::Customer => Some(Action::Rephrase),
-            Self::Reason(reason) => reason.action(),
-            Self::AlreadyExists | Self::AppsOwn => None,
+            Self::Reason(reason) => reason.defaults().action,
+            Self::AlreadyExists | Self::LastingConflict | Self::AppsOwn | Self::OwnSentence => None,
             Self::OurSide => Some(Action::Support),
-            Self::Kind | Self::Upstream => kind.action(),
+            Self::Kind | Self::Upstream => kind.defaults().action,
         }
     }
 }
 
 /// Whether only the owner of the key, the bill, the model or the servers can mend it.
 fn is_operators(verdict: &Verdict) -> bool {
-    use {Kind::*, Reason::*};
-    match (verdict.kind, verdict.reason) {
+    match Defaults::of(verdict.kind, verdict.reason).reader {
         _ if verdict.is_apps_own => false,
-        (_, Some(UnsupportedInput | BrokenHistory | BadAttachment | StreamInterrupted)) => false,
-        (_, Some(_)) => true,
-        (ProviderAuth | GitAuth | Config | Quota | Retrieval | Workflow | Mcp, _) => true,
-        (ServerError, _) => !verdict.retryable,
-        (Forbidden, _) => verdict.is_providers,
-        (Storage, _) => verdict.is_remote,
-        _ => false,
+        Reader::Anyone => false,
+        Reader::Operator => true,
+        Reader::OperatorIfProviders => verdict.is_providers,
+        Reader::OperatorIfRemote => verdict.is_remote,
     }
 }

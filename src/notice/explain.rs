@@ -2,18 +2,18 @@
 
 use crate::base::json::Json;
 use crate::base::model::{Action, Channel, ConfigError, Kind, Severity, is_same_name};
-use crate::base::text::{NAME, Set, Text, boundary, part, trim};
+use crate::base::text::trim;
 use crate::base::to_json::{Object, ToJson, to_json};
-use crate::classify::{Classifier, Unauthorized};
+use crate::classify::{Classifier, OwnError, Unauthorized};
 use crate::decode::{ErrorScope, Evidence, frame};
 use crate::notice::Notice;
 use crate::notice::advice::{Audience, Topic};
-use crate::notice::message::{Catalogue, fill};
-use crate::sanitize::{Rule, SafeText, Sanitizer};
+use crate::notice::message::{Catalogue, fill, fill_each};
+use crate::sanitize::Sanitizer;
 use std::fmt;
 
 /// The most characters of technical details, before the `...` of a cut.
-const DETAILS_LENGTH: usize = 200;
+pub(super) const DETAILS_LENGTH: usize = 200;
 
 /// The parts of [`Explainer::user_message`] that a caller may give. An empty one is left out.
 #[derive(Clone, Copy, Default)]
@@ -45,7 +45,8 @@ pub(crate) struct ExplainContext<'a> {
     pub source: &'a str,
     /// Milliseconds since 1970, to measure a `Retry-After` date from.
     pub date_ms: Option<f64>,
-    /// The notice is made on a server, whose log needs the details whoever the audience is.
+    /// The notice is made on a server. Its log needs the details whoever the audience is, and it decides by itself
+    /// which of an error's words may leave.
     pub is_on_server: bool,
     /// The error is from a history, so its wait is over.
     pub is_past: bool,
@@ -73,7 +74,7 @@ pub struct Explainer {
     pub(crate) catalogue: Catalogue,
     pub(crate) classifier: Classifier,
     /// By the kind's place in [`Kind::ALL`].
-    overrides: Vec<KindOverrides>,
+    pub(super) overrides: Vec<KindOverrides>,
     pub(crate) audience: Audience,
     pub(crate) shows_details: bool,
     pub(crate) traces: bool,
@@ -128,13 +129,19 @@ impl Explainer {
 
     /// Gives errors with this code, class name or status a kind, before any built-in rule.
     pub fn code(mut self, code: &str, kind: Kind) -> Self {
-        self.classifier.add_code(code, kind);
+        self.classifier.own.add_code(code, kind);
+        self
+    }
+
+    /// Defines an error of the app's own, which any error with this code, class name or status then is.
+    pub fn own_error(mut self, code: &str, error: OwnError) -> Self {
+        self.classifier.own.add_error(code, error);
         self
     }
 
     /// Gives errors whose message has these words a kind, before any built-in rule.
     pub fn phrase(mut self, phrase: &str, kind: Kind) -> Result<Self, ConfigError> {
-        self.classifier.add_phrase(phrase, kind)?;
+        self.classifier.own.add_phrase(phrase, kind)?;
         Ok(self)
     }
 
@@ -210,73 +217,41 @@ impl Explainer {
     }
 
     pub(crate) fn notice(&self, evidence: &Evidence, context: ExplainContext) -> Notice {
-        let mut verdict = self.classifier.classify(evidence);
-        verdict.is_remote |= context.is_on_server;
-        let (kind, topic) = (verdict.kind, Topic::of(&verdict, self.audience));
-        let is_private = topic == Topic::OurSide && self.audience == Audience::Customer && !context.is_on_server;
-        let details = evidence.message().filter(|_| self.shows_details && !is_private);
-        // A daily cap carries a short delay in its body that would not help.
-        let wait = evidence.wait_ms(context.date_ms).filter(|&(_, is_header)| verdict.retryable || is_header);
-        let retry_after_ms = wait.map(|(wait_ms, _)| wait_ms).filter(|_| !context.is_past);
-        Notice {
-            reason: verdict.reason,
-            details: details.and_then(|message| self.sanitizer.excerpt(message, DETAILS_LENGTH)),
-            retryable: verdict.retryable,
-            code: verdict.code.and_then(|code| self.identifier(code, context.source)),
-            status: evidence.status,
-            request_id: evidence.request_id.as_ref().and_then(|id| self.identifier(id, context.source)),
-            rule: self.traces.then_some(verdict.rule),
-            ..self.advice(kind, topic, evidence.scope, retry_after_ms)
-        }
+        self.worded(self.diagnose(evidence, context))
     }
 
     /// A notice that holds nothing of any error.
     pub(crate) fn advice(&self, kind: Kind, topic: Topic, scope: ErrorScope, retry_after_ms: Option<u32>) -> Notice {
-        let overrides = &self.overrides[kind as usize];
-        Notice {
-            kind,
-            reason: None,
-            severity: overrides.severity.unwrap_or(kind.severity()),
-            channel: overrides.channel.unwrap_or(route(kind, scope)),
-            title: overrides.title.clone().unwrap_or_else(|| self.catalogue.title(kind, topic)),
-            message: overrides.message.clone().unwrap_or_else(|| self.catalogue.message(kind, topic, retry_after_ms)),
-            details: None,
-            action: overrides.action.or(topic.action(kind, self.audience)),
-            retryable: kind.is_retryable(),
-            retry_after_ms,
-            code: None,
-            status: None,
-            request_id: None,
-            count: 1,
-            rule: None,
-            topic,
+        self.worded(Notice { retry_after_ms, ..self.blank(kind, topic, scope) })
+    }
+
+    /// Gives a diagnosis its words. Each text is the first there is of: the catalogue's translation of an app's own
+    /// error, its entry in `codes`, the error's own words, the app's words for the kind, and the catalogue's.
+    fn worded(&self, mut notice: Notice) -> Notice {
+        if let Some(code) = &notice.own_code {
+            let entry = self.classifier.own.definition(code);
+            let value_of = |name: &str| notice.params.iter().find(|(it, _)| **it == *name).map(|(_, value)| &**value);
+            let words = |field: &str, own: Option<&str>| {
+                let filled = |template: Option<&str>| fill_each(template?, &value_of);
+                filled(self.catalogue.own_error(code, field)).or_else(|| filled(own))
+            };
+            let title = words(".title", entry.and_then(|it| it.title.as_deref()));
+            let message = words(".message", entry.and_then(|it| it.message.as_deref()));
+            let label = words(".label", entry.and_then(|it| it.label.as_deref()));
+            notice.title = title.unwrap_or(notice.title);
+            notice.message = message.unwrap_or(notice.message);
+            notice.label = label.or(notice.label);
         }
-    }
-
-    /// A code or an id is shown whole or not at all.
-    fn identifier(&self, raw: &str, source: &str) -> Option<SafeText> {
-        static IDENTIFIER: Set = NAME.with(".:$=");
-        let is_identifier = (1..=96).contains(&raw.len()) && Text(raw.as_bytes()).skip(0, &IDENTIFIER) == raw.len();
-        let safe = is_identifier.then(|| self.sanitizer.sanitize(raw))?;
-        (*safe == *raw && !self.is_hidden_in(source, raw)).then_some(safe)
-    }
-
-    /// Whether `word` is a secret where it stands, as a password is that looks like a code.
-    fn is_hidden_in(&self, source: &str, word: &str) -> bool {
-        const PLACES: usize = 8;
-        const CONTEXT_BYTES: usize = 256;
-        let (text, lower) = (Text(source.as_bytes()), word.to_ascii_lowercase());
-        let next = |from: usize| text.find(from, text.len(), &lower);
-        std::iter::successors(next(0), |at| next(at + word.len())).take(PLACES).any(|at| {
-            let start = boundary(source, at.saturating_sub(CONTEXT_BYTES));
-            let around = part(source, start, boundary(source, at + word.len() + CONTEXT_BYTES));
-            self.sanitizer.redactions(around).iter().any(|hidden| {
-                // A class is named in the frames and files that threw it.
-                !matches!(hidden.rule, Rule::StackFrame | Rule::Path)
-                    && start + hidden.start < at + word.len()
-                    && at < start + hidden.end
-            })
-        })
+        let (kind, topic) = (notice.kind, notice.catalogue_topic);
+        let overrides = &self.overrides[kind as usize];
+        if notice.title.is_empty() {
+            notice.title = overrides.title.clone().unwrap_or_else(|| self.catalogue.title(kind, topic));
+        }
+        if notice.message.is_empty() {
+            let usual = || self.catalogue.message(kind, topic, notice.retry_after_ms);
+            notice.message = overrides.message.clone().unwrap_or_else(usual);
+        }
+        notice
     }
 }
 
@@ -291,14 +266,4 @@ fn kind_of_type(error_type: &str) -> Option<Kind> {
     let error_type = trim(error_type);
     let aliased = || ALIASES.iter().find(|(alias, _)| is_same_name(alias, error_type)).map(|(_, kind)| *kind);
     Kind::from_name(error_type).or_else(aliased)
-}
-
-fn route(kind: Kind, scope: ErrorScope) -> Channel {
-    match kind {
-        Kind::SessionExpired => Channel::SessionExpired,
-        Kind::Cancelled => Channel::None,
-        Kind::Tool | Kind::ToolNotFound | Kind::MaxSteps => Channel::Chat,
-        _ if scope == ErrorScope::App => Channel::Toast,
-        _ => Channel::Chat,
-    }
 }

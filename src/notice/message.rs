@@ -1,11 +1,14 @@
-//! What the user reads. Every word comes from a catalogue, never from an error.
+//! Catalogues: the wording of notices in one language.
 
 use crate::base::json::Json;
-use crate::base::model::{ConfigError, Kind, named};
+use crate::base::model::{ConfigError, Kind, is_same_name, named};
 use crate::base::text::{Text, part};
 use crate::notice::advice::Topic;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
+
+/// The endings of the keys that translate an app's own error.
+const OWN_FIELDS: [&str; 3] = [".title", ".message", ".label"];
 
 /// English has no escapes, so its texts are used in place.
 fn english(key: &str) -> Option<&'static str> {
@@ -78,24 +81,36 @@ impl std::str::FromStr for Catalogue {
 }
 
 impl Catalogue {
-    /// Reads a file in the format of `locales/`. A key or placeholder that English lacks is an error.
+    /// Reads a file in the format of `locales/`. A key or placeholder that English lacks is an error, except in
+    /// the words of an app's own errors, such as `SEAT_LIMIT.title`.
     pub fn from_json(json: &str) -> Result<Self, ConfigError> {
+        Self::read(Json::new(json), Json::default())
+    }
+
+    /// A key in lower case is taken for a misspelling, unless it names one of `codes`.
+    pub(crate) fn read(locale: Json, codes: Json) -> Result<Self, ConfigError> {
         let mut catalogue = Self::default();
-        let messages = Json::new(json).get("messages").filter(|it| it.is_object());
+        let messages = locale.get("messages").filter(|it| it.is_object());
         for (key, message) in
             messages.ok_or_else(|| ConfigError::new(&["locale.messages"], "must be an object"))?.entries()
         {
-            let fail = |problem: &str| ConfigError::new(&["locale.messages.", key.label()], problem);
+            let key = key.label();
+            let fail = |problem: &str| ConfigError::new(&["locale.messages.", key], problem);
             let message = message.string().filter(|it| !it.is_empty()).ok_or_else(|| fail("must be a text"))?;
-            let english = english(key.label()).ok_or_else(|| fail("is not a message key"))?;
-            for (text, other, problem) in
-                [(&*message, english, "has the unknown placeholder "), (english, &message, "lacks the placeholder ")]
-            {
-                if let Some(placeholder) = placeholders(text).find(|it| placeholders(other).all(|known| known != *it)) {
-                    return Err(fail(&[problem, placeholder].concat()));
+            let is_code =
+                |code: &str| !code.bytes().all(|it| it.is_ascii_lowercase() || it == b'_') || codes.get(code).is_some();
+            match english(key) {
+                Some(english) if placeholder(english) != placeholder(&message) => {
+                    return Err(fail(&match (placeholder(&message), placeholder(english)) {
+                        (Some(unknown), _) => ["has the unknown placeholder ", unknown].concat(),
+                        (_, lacking) => ["lacks the placeholder ", lacking.unwrap_or_default()].concat(),
+                    }));
                 }
+                None if !OWN_FIELDS.iter().any(|field| key.strip_suffix(field).is_some_and(is_code)) => {
+                    return Err(fail("is not a message key"));
+                }
+                _ => catalogue.own.push((key.to_owned(), message.into_owned())),
             }
-            catalogue.own.push((key.label().to_owned(), message.into_owned()));
         }
         Ok(catalogue)
     }
@@ -108,6 +123,12 @@ impl Catalogue {
 
     fn own(&self, key: &str) -> Option<&str> {
         self.own.iter().rfind(|(own, _)| own == key).map(|(_, message)| message.as_str())
+    }
+
+    /// The translation of one of [`OWN_FIELDS`] of an app's own error.
+    pub(crate) fn own_error(&self, code: &str, field: &str) -> Option<&str> {
+        let is_its = |key: &str| key.strip_suffix(field).is_some_and(|it| is_same_name(it, code));
+        self.own.iter().rfind(|(key, _)| is_its(key) && english(key).is_none()).map(|(_, message)| message.as_str())
     }
 
     pub(crate) fn get(&self, key: &str) -> &str {
@@ -144,22 +165,31 @@ impl Catalogue {
     }
 }
 
-fn placeholders(message: &str) -> impl Iterator<Item = &str> {
-    let text = Text(message.as_bytes());
-    let starts = (0..text.len()).filter(move |&at| text.at(at) == b'{');
-    starts.filter_map(move |start| Some(part(message, start, text.find(start, text.len(), "}")? + 1)))
+/// The first `{name}` in `template`. No message of English has two different ones.
+fn placeholder(template: &str) -> Option<&str> {
+    placeholder_from(template, 0).map(|(start, end)| part(template, start, end))
 }
 
-/// Puts `value` in place of the placeholder. No message has two different ones.
-pub fn fill(template: &str, value: &str) -> String {
-    let mut output = String::new();
-    let mut rest = template;
-    while let Some(placeholder) = placeholders(rest).next() {
-        let start = Text(rest.as_bytes()).find(0, rest.len(), "{").unwrap_or(0);
-        output.extend([part(rest, 0, start), value]);
-        rest = part(rest, start + placeholder.len(), rest.len());
+fn placeholder_from(template: &str, from: usize) -> Option<(usize, usize)> {
+    let text = Text(template.as_bytes());
+    let start = text.find(from, text.len(), "{")?;
+    Some((start, text.find(start, text.len(), "}")? + 1))
+}
+
+/// Puts a value in place of each `{name}`. `None` if one has no value. A value is never read as a template.
+pub fn fill_each<'a>(template: &str, value_of: &dyn Fn(&str) -> Option<&'a str>) -> Option<String> {
+    let (mut output, mut copied) = (String::new(), 0);
+    while let Some((start, end)) = placeholder_from(template, copied) {
+        output.push_str(part(template, copied, start));
+        output.push_str(value_of(part(template, start + 1, end - 1))?);
+        copied = end;
     }
-    output + rest
+    Some(output + part(template, copied, template.len()))
+}
+
+/// Puts `value` in place of the placeholder.
+pub fn fill(template: &str, value: &str) -> String {
+    fill_each(template, &|_| Some(value)).unwrap_or_default()
 }
 
 #[cfg(test)]

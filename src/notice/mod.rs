@@ -1,8 +1,11 @@
 //! What the user is told.
 
 pub mod advice;
+mod diagnose;
 pub mod explain;
 pub mod message;
+pub mod options;
+pub mod sentence;
 
 use crate::base::model::{Action, Channel, Kind, Reason, Severity};
 use crate::base::to_json::{Object, to_json};
@@ -21,14 +24,16 @@ pub struct Notice {
     pub severity: Severity,
     /// Where to show it.
     pub channel: Channel,
-    /// What happened, in a few words from the catalogue.
+    /// What happened, in a few words.
     pub title: String,
-    /// What happened and what to do, from the catalogue.
+    /// What happened and what to do: from the catalogue, from the app, or the error's own plain sentence.
     pub message: String,
-    /// The error's innermost readable message, shortened.
+    /// The error's innermost readable message, shortened. A customer gets it only if the app exposed it.
     pub details: Option<SafeText>,
     /// What the user can do.
     pub action: Option<Action>,
+    /// The app's own words for the action's button.
+    pub label: Option<String>,
     /// Whether the same request can succeed later.
     pub retryable: bool,
     /// How long the server asked to wait.
@@ -44,6 +49,19 @@ pub struct Notice {
     /// The id of the row that decided the kind, if [`Explainer::trace`](crate::Explainer::trace) asks for it.
     pub rule: Option<&'static str>,
     pub(crate) topic: Topic,
+    /// The topic under which the catalogue has whatever words the app or the error did not give.
+    pub(crate) catalogue_topic: Topic,
+    /// The key of an app's own error, as its entry in `codes`, or else its server, spells it.
+    pub(crate) own_code: Option<String>,
+    /// The names and values that filled the words of an app's own error.
+    pub(crate) params: Vec<(SafeText, SafeText)>,
+    /// The status that the app's entry in `codes` gives the error.
+    pub(crate) own_status: Option<u16>,
+    /// The details and the code, whoever the audience is: for the operator's reports and logs.
+    pub(crate) operator_details: Option<SafeText>,
+    pub(crate) operator_code: Option<SafeText>,
+    /// A model provider or a relay said it.
+    pub(crate) is_providers: bool,
 }
 
 /// A field that a notice has, as JSON and JavaScript see it.
@@ -71,6 +89,7 @@ impl Notice {
             ("message", Some(Text(&self.message))),
             ("details", self.details.as_deref().map(Text)),
             ("action", self.action.map(|action| Text(action.name()))),
+            ("label", self.label.as_deref().map(Text)),
             ("retryable", Some(Flag(self.retryable))),
             ("retryAfterMs", self.retry_after_ms.map(Number)),
             ("code", self.code.as_deref().map(Text)),

@@ -45,6 +45,15 @@ export type Reason =
   | "usage_window"
   | "missing_key"
   | "app_bug"
+  | "missing_dependency"
+  | "outdated_client"
+  | "stale_page"
+  | "browser_permission"
+  | "link_expired"
+  | "bot_check"
+  | "plan_required"
+  | "provider_login"
+  | "payment_declined"
   | (string & {});
 
 export type Severity = "critical" | "high" | "medium" | "low";
@@ -52,7 +61,8 @@ export type Severity = "critical" | "high" | "medium" | "low";
 export type Channel = "session-expired" | "toast" | "chat" | "none";
 
 /** What the user can do about an error. */
-export type Action = "sign-in" | "settings" | "retry" | "billing" | "rephrase" | "new-chat" | "resume" | "support";
+export type Action =
+  "sign-in" | "settings" | "retry" | "billing" | "rephrase" | "new-chat" | "resume" | "support" | "reload";
 
 export type RunState =
   | "idle"
@@ -76,13 +86,15 @@ export interface Notice {
   reason?: Reason;
   severity: Severity;
   channel: Channel;
-  /** What happened, in a few words from the catalogue. */
+  /** What happened, in a few words. */
   title: string;
-  /** What happened and what to do, from the catalogue. */
+  /** What happened and what to do: from the catalogue, from the app, or the error's own plain sentence. */
   message: string;
-  /** The error's innermost readable message, sanitized and cut to 200 characters. */
+  /** The error's innermost readable message, sanitized and cut to 200 characters. A customer gets it only if the app exposed it. */
   details?: string;
   action?: Action;
+  /** The app's own words for the action's button. */
+  label?: string;
   /** Whether the same request can succeed later. */
   retryable: boolean;
   /** How long the server asked to wait. */
@@ -103,6 +115,23 @@ export interface Catalogue {
   messages: Record<string, string>;
 }
 
+/** An error that an app defines for itself. Its words may have placeholders, such as `{seats}`, which the error's `params` fill. */
+export interface OwnError {
+  /** What it means. The kind's defaults stand for whatever is not set. */
+  kind: Kind;
+  /** The HTTP status that a server answers it with, from 400 to 599. */
+  status?: number;
+  retryable?: boolean;
+  action?: Action;
+  /** The words on the action's button. */
+  label?: string;
+  title?: string;
+  message?: string;
+}
+
+/** The app's own codes, class names and statuses, each with a kind or a whole error. It is plain JSON. */
+export type Codes = Readonly<Record<string, Kind | OwnError>>;
+
 export type RuleGroup = "paths" | "stacks" | "urls" | "credentials" | "tokens" | "network" | "personal" | "sql";
 
 export interface SanitizeOptions {
@@ -120,10 +149,10 @@ export interface SanitizeOptions {
 
 export interface ExplainOptions extends SanitizeOptions {
   locale?: Catalogue | undefined;
-  /** Whether notices carry technical details. The default is true. */
+  /** Whether notices carry technical details and errors' own sentences. The default is true. */
   details?: boolean;
   /** The app's own codes, class names and statuses. They come before every built-in rule. */
-  codes?: Readonly<Record<string, Kind>>;
+  codes?: Codes;
   /** Words in an error's message, in any letter case. They come after `codes`. */
   phrases?: Readonly<Record<string, Kind>>;
   /** Overrules what a kind looks like and where it goes. */

@@ -6,6 +6,7 @@ use crate::base::json::Json;
 use crate::base::model::{ConfigError, Kind, RunState};
 use crate::decode::Evidence;
 use crate::notice::explain::ExplainContext;
+use crate::notice::options::texts;
 use crate::{Explainer, Patterns};
 use js_sys::{Date, JSON, Object, Reflect};
 use wasm_bindgen::prelude::*;
@@ -30,8 +31,8 @@ pub fn explain(
 ) -> Result<JsValue, JsValue> {
     let text = text_of(error);
     let evidence = if error.is_string() { Evidence::of_text(&text) } else { Evidence::of_value(Json::new(&text)) };
-    let occasion = ExplainContext { date_ms: Some(Date::now()), ..ExplainContext::of(&text) };
-    Ok(to_js(&JsNotice(&explainer(options)?.notice(&evidence, occasion))))
+    let context = ExplainContext { date_ms: Some(Date::now()), ..ExplainContext::of(&text) };
+    Ok(to_js(&JsNotice(&explainer(options)?.notice(&evidence, context))))
 }
 
 /// What to tell the user about a kind of error, as one text.
@@ -96,7 +97,7 @@ fn explainer(options: &JsValue) -> Result<Explainer, ConfigError> {
     }
     let mut explainer = options::explainer(options)?;
     if let Some(sources) = options.get("patterns") {
-        let patterns = Patterns::new(options::texts("patterns", sources)?.iter().map(|source| &**source))?;
+        let patterns = Patterns::new(texts("patterns", sources)?.iter().map(|source| &**source))?;
         explainer.sanitizer = explainer.sanitizer.finder(move |text| patterns.find(text));
     }
     Ok(explainer)
