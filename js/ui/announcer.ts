@@ -1,9 +1,9 @@
-// Tells screen readers of each notice once. The cards are no live regions, so counts and countdowns tick in silence.
+// Tells screen readers of each notice once. Cards are not live regions, so counts and countdowns are not read out.
 import { element, languageOf } from "./dom.js";
 import { label } from "./labels.js";
 import type { ActiveNotice } from "./store.js";
 
-/** A live region must be in the page for a moment before its text. The pause also thins out a storm. */
+/** A live region must be in the page for a moment before its text. The pause also batches a burst of errors. */
 const DELAY_MS = 250;
 
 /** Afterwards the text goes, or someone reading the page would meet it twice. */
@@ -19,12 +19,12 @@ export interface Announcer {
 }
 
 function line({ notice, locale }: ActiveNotice): HTMLElement {
-  const text = `${label(locale, `severity.${notice.severity}`)}: ${notice.title}. ${notice.message}`;
-  return element("p", languageOf(locale), text);
+  const words = [notice.title, notice.message].filter(Boolean).join(". ");
+  return element("p", languageOf(locale), `${label(locale, `severity.${notice.severity}`)}: ${words}`);
 }
 
-/** A toast that fails another turn is news again. */
-const newsOf = ({ id, turn }: ActiveNotice): string => `${id} ${turn}`;
+/** Includes the turn, so that an error which fails another turn is announced again. */
+const keyOf = ({ id, turn }: ActiveNotice): string => `${id} ${turn}`;
 
 export function createAnnouncer(signal: AbortSignal): Announcer {
   const polite = element("div", { class: "spoken", "aria-live": "polite" });
@@ -36,11 +36,11 @@ export function createAnnouncer(signal: AbortSignal): Announcer {
   signal.addEventListener("abort", () => clearTimeout(timer));
 
   function speak(): void {
-    const fresh = onScreen.filter((active) => !spoken.has(newsOf(active))).slice(-MAX_LINES);
+    const fresh = onScreen.filter((active) => !spoken.has(keyOf(active))).slice(-MAX_LINES);
     const isUrgent = ({ notice }: ActiveNotice): boolean => notice.severity === "critical";
     assertive.replaceChildren(...fresh.filter(isUrgent).map(line));
     polite.replaceChildren(...fresh.filter((active) => !isUrgent(active)).map(line));
-    spoken = new Set(onScreen.map(newsOf));
+    spoken = new Set(onScreen.map(keyOf));
     isDue = false;
     if (fresh.length > 0) timer = setTimeout(speak, LINGER_MS);
   }
@@ -49,7 +49,7 @@ export function createAnnouncer(signal: AbortSignal): Announcer {
     regions: [polite, assertive],
     announce(notices) {
       onScreen = notices;
-      spoken = new Set(notices.map(newsOf).filter((news) => spoken.has(news)));
+      spoken = new Set(notices.map(keyOf).filter((key) => spoken.has(key)));
       if (isDue || spoken.size === notices.length) return;
       isDue = true;
       clearTimeout(timer);

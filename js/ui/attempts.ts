@@ -1,6 +1,7 @@
 // Many apps never say that a run has begun. A press on one of their controls is the next best sign.
 
-const CONTROLS = "button, a, [role=button], [role=menuitem], [type=submit], [type=button], [type=file]";
+/** @internal */
+export const CONTROLS = "button, a, [role=button], [role=menuitem], [type=submit], [type=button], [type=file]";
 
 /** @internal */
 export const TEXT_BOXES = "textarea, input, [contenteditable]";

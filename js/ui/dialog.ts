@@ -1,6 +1,6 @@
 // The modal dialog of an expired session.
 import { createCard, type Card, type CardContext } from "./card.js";
-import { element, island } from "./dom.js";
+import { createShadowHost, element, part } from "./dom.js";
 import type { ActiveNotice } from "./store.js";
 
 export interface SessionDialog {
@@ -18,7 +18,9 @@ function setOpen(dialog: HTMLDialogElement, isOpen: boolean): void {
 
 export function createSessionDialog(context: CardContext): SessionDialog {
   const content = element("div");
-  const dialog = element("dialog", { role: "alertdialog", "aria-describedby": "message" }, content);
+  const attributes = { ...part("dialog"), role: "alertdialog", "aria-describedby": "message" };
+  // The slot takes the toasts while the dialog is open.
+  const dialog = element("dialog", attributes, content, element("slot"));
   let shown: ActiveNotice | undefined;
   let card: Card | undefined;
   // The event comes late, when the dialog may be open again.
@@ -31,19 +33,19 @@ export function createSessionDialog(context: CardContext): SessionDialog {
   function open(active: ActiveNotice): void {
     card = createCard(active, context);
     card.element.querySelector(".message")?.setAttribute("id", "message");
-    // The user may be typing. On a button, the next Space or Enter would press it.
-    Object.assign(card.element, { tabIndex: -1, autofocus: true });
+    // The user may be typing. With the focus on a button, the next Space or Enter would press it.
+    card.element.autofocus = true;
     content.replaceChildren(card.element);
     setOpen(dialog, true);
   }
 
   return {
-    host: island("session", dialog),
+    host: createShadowHost("session", dialog),
     dialog,
     show(active) {
       const isSame = active?.id === shown?.id;
       shown = active;
-      dialog.ariaLabel = active?.notice.title ?? null;
+      dialog.ariaLabel = active ? active.notice.title || active.notice.message : null;
       if (isSame) return active && card?.update(active);
       setOpen(dialog, false);
       if (active) open(active);

@@ -14,13 +14,16 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-export function button(attributes: Record<string, string>, content: Node | string, act: () => void): HTMLButtonElement {
-  const made = element("button", { type: "button", ...attributes }, content);
+/** The attributes of an element that a page may style with `::part(name)`. */
+export const part = (name: string): Record<string, string> => ({ class: name, part: name });
+
+export function button(attributes: Record<string, string>, act: () => void, ...content: Node[]): HTMLButtonElement {
+  const made = element("button", { type: "button", ...attributes }, ...content);
   made.addEventListener("click", act);
   return made;
 }
 
-/** One stroked path on a grid of 24. */
+/** One path on a grid of 24. */
 export function icon(outline: string): SVGElement {
   const make = (tag: string): SVGElement => document.createElementNS("http://www.w3.org/2000/svg", tag);
   const [svg, path] = [make("svg"), make("path")];
@@ -36,6 +39,9 @@ export function setText(target: Element, text: string): void {
   if (target.textContent !== text) target.textContent = text;
 }
 
+/** Scrolls no further than it must. jsdom cannot scroll. */
+export const reveal = (target: Element): void => target.scrollIntoView?.({ block: "nearest" });
+
 export function languageOf(locale: Catalogue | undefined): { lang: string; dir: string } {
   return { lang: cleanTag(locale?.tag ?? "en"), dir: locale?.dir ?? "ltr" };
 }
@@ -43,7 +49,7 @@ export function languageOf(locale: Catalogue | undefined): { lang: string; dir: 
 let sheet: CSSStyleSheet | undefined;
 
 /** An element whose content the page's styles cannot reach. A constructed sheet needs nothing from `style-src`. */
-export function island(name: string, ...content: Node[]): HTMLElement {
+export function createShadowHost(name: string, ...content: Node[]): HTMLElement {
   const host = element("div", { "data-softland": name });
   const root = host.attachShadow({ mode: "open" });
   // jsdom, where apps test, has none.
@@ -53,13 +59,4 @@ export function island(name: string, ...content: Node[]): HTMLElement {
   }
   root.append(...content);
   return host;
-}
-
-/** Follows the focus into `region`. The result gives it back to where it came from. */
-export function focusReturner(region: HTMLElement): () => void {
-  let origin: HTMLElement | null = null;
-  region.addEventListener("focusin", ({ relatedTarget }) => {
-    if (!region.contains(relatedTarget as Node | null)) origin = (relatedTarget as HTMLElement | null) ?? origin;
-  });
-  return () => origin?.focus({ preventScroll: true });
 }

@@ -1,10 +1,10 @@
-// The controls under a chat notice: a rating with a reason, and sending or downloading the error's report.
+// The controls in a chat notice's details: a rating with a reason, and sending or downloading the error's report.
 import type { ReportEvent } from "../dispatch/types.js";
 import { safely, textOf } from "../flatten.js";
 import type { FeedbackInput, Reporter, SendOptions, SendStatus } from "../report/types.js";
 import { sleep } from "../timers.js";
 import type { MessageKey } from "../types.js";
-import { button, element, icon, setText } from "./dom.js";
+import { button, element, icon, part, reveal, setText } from "./dom.js";
 import { label } from "./labels.js";
 import type { ActiveNotice } from "./store.js";
 
@@ -27,8 +27,11 @@ export interface FeedbackControls {
   element: HTMLElement;
   /** Follows a repeat or a change of language. A draft, the focus and the statuses stay. */
   update(active: ActiveNotice): void;
-  remove(): void;
+  stop(): void;
 }
+
+/** Makes the controls for one chat notice. */
+export type Feedback = (active: ActiveNotice) => FeedbackControls;
 
 /** What the controls of one notice work with. */
 interface Subject extends SendOptions {
@@ -38,7 +41,7 @@ interface Subject extends SendOptions {
   words(key: MessageKey): string;
 }
 
-interface Part {
+interface Section {
   element: HTMLElement;
   reword(): void;
   stop(): void;
@@ -53,7 +56,7 @@ interface Sender {
 
 type Rating = Pick<FeedbackInput, "rating" | "reason">;
 
-interface RatingForm extends Omit<Part, "stop"> {
+interface RatingForm extends Omit<Section, "stop"> {
   read(): Rating;
   fill(given: Rating): void;
 }
@@ -67,13 +70,16 @@ function createSender(
   let status: SendStatus | undefined;
   let presses = 0;
   const region = element("span", { role: "status" });
-  const control = button({}, "", async () => {
+  const control = button({}, async () => {
     if (status === "sending") return;
     const [press, before] = [++presses, status];
     show("sending");
+    reveal(region);
     const result = await send(before);
-    // A watcher has usually said so already, and knows more.
-    if (press === presses && (status as SendStatus) === "sending") show(result);
+    if (press !== presses) return;
+    // A watcher has usually given a more exact status already.
+    if ((status as SendStatus) === "sending") show(result);
+    reveal(region);
   });
 
   function show(next: SendStatus | undefined): void {
@@ -101,8 +107,7 @@ function ratingForm({ words }: Subject, ...footer: HTMLElement[]): RatingForm {
   group.addEventListener("input", () => {
     if (!more.hidden) return;
     more.hidden = false;
-    // Under the newest notice, the button would be past the log's edge.
-    more.scrollIntoView?.({ block: "nearest" });
+    reveal(more);
   });
 
   return {
@@ -121,8 +126,8 @@ function ratingForm({ words }: Subject, ...footer: HTMLElement[]): RatingForm {
   };
 }
 
-/** A status speaks only of what the form shows: an edit takes it away, until that is sent too. */
-function ratingControls(subject: Subject, conversationId: string, eventId: string | undefined): Part {
+/** An edit clears the status, which was about the rating as it was sent. */
+function ratingControls(subject: Subject, conversationId: string, eventId: string | undefined): Section {
   const { reporter } = subject;
   let isEdited = false;
   let unwatch: (() => void) | undefined;
@@ -153,7 +158,7 @@ function ratingControls(subject: Subject, conversationId: string, eventId: strin
   return { element: form.element, reword: () => (form.reword(), sender.reword()), stop: () => unwatch?.() };
 }
 
-function reportControls(subject: Subject, signal: AbortSignal): Part {
+function reportControls(subject: Subject, signal: AbortSignal): Section {
   const { reporter, conversationId, event, words } = subject;
   let unwatch: (() => void) | undefined;
   const sender = createSender(subject, "report.send", () => {
@@ -161,7 +166,7 @@ function reportControls(subject: Subject, signal: AbortSignal): Part {
     unwatch = reporter.watch?.(event(), sender.show);
     return reporter.send(event(), { conversationId });
   });
-  const download = button({}, "", async () => {
+  const download = button({}, async () => {
     const report = await reporter.preview(event(), { conversationId });
     const href = URL.createObjectURL(new Blob([JSON.stringify(report, null, 2)], { type: "application/json" }));
     element("a", { href, download: `report-${report.id}.json` }).click();
@@ -175,25 +180,24 @@ function reportControls(subject: Subject, signal: AbortSignal): Part {
   };
 }
 
-/** The ratings that notices on the page stand for. */
-type Claims = Map<HTMLElement, { conversation: string; eventId: string }>;
+/** The id under which each notice on the page is rated. */
+type RatingIds = Map<HTMLElement, { conversation: string; eventId: string }>;
 
 /** A message's first notice is rated as "m1", and the next that shows beside it as "m1#2". */
-function freeEventId(claims: Claims, conversation: string, msgId: string): string {
-  const shown = [...claims].filter(([owner, claim]) => owner.isConnected && claim.conversation === conversation);
+function freeEventId(ratingIds: RatingIds, conversation: string, msgId: string): string {
+  const shown = [...ratingIds].filter(([owner, ids]) => owner.isConnected && ids.conversation === conversation);
   const taken = new Set(shown.map(([, { eventId }]) => eventId));
   let eventId = msgId;
   for (let place = 2; taken.has(eventId); place++) eventId = `${msgId}#${place}`;
   return eventId;
 }
 
-/** The result makes the controls for a chat notice. */
 export function createFeedback(
   { reporter, conversationId: given }: FeedbackOptions,
   signal: AbortSignal,
-): ((active: ActiveNotice) => FeedbackControls) | undefined {
+): Feedback | undefined {
   if (!reporter) return undefined;
-  const claims: Claims = new Map();
+  const ratingIds: RatingIds = new Map();
 
   return (first) => {
     let active = first;
@@ -207,23 +211,22 @@ export function createFeedback(
       words: (key) => label(active.locale, key),
     };
     const conversation = conversationId || "default";
-    const eventId = msgId && freeEventId(claims, conversation, msgId);
-    const parts = [ratingControls(subject, conversation, eventId), reportControls(subject, signal)];
-    const controls = element("div", { class: "feedback" }, ...parts.map((part) => part.element));
-    if (eventId) claims.set(controls, { conversation, eventId });
+    const eventId = msgId && freeEventId(ratingIds, conversation, msgId);
+    const sections = [ratingControls(subject, conversation, eventId), reportControls(subject, signal)];
+    const controls = element("div", part("feedback"), ...sections.map((section) => section.element));
+    if (eventId) ratingIds.set(controls, { conversation, eventId });
 
     function update(next: ActiveNotice): void {
       active = next;
-      for (const part of parts) part.reword();
+      for (const section of sections) section.reword();
     }
 
-    update(first);
     return {
       element: controls,
       update,
-      remove() {
-        claims.delete(controls);
-        for (const part of parts) part.stop();
+      stop() {
+        ratingIds.delete(controls);
+        for (const section of sections) section.stop();
       },
     };
   };

@@ -3,19 +3,21 @@ import { MAX_TOASTS, deliveryOf } from "../dispatch/life-cycle.js";
 import type { Delivery, Dispatcher } from "../dispatch/types.js";
 import { COUNT, FUNCTION, OBJECT, checkOptions, codedError, having, type Shapes } from "../options.js";
 import type { Action, Notice } from "../types.js";
+import { ACTIONS } from "../vocabulary.js";
 import { createAnnouncer } from "./announcer.js";
 import type { CardContext } from "./card.js";
 import { createChat, type ChatPlace } from "./chat.js";
 import { createSessionDialog } from "./dialog.js";
-import { element, island } from "./dom.js";
+import { createShadowHost, element } from "./dom.js";
 import { createFeedback, type FeedbackOptions } from "./feedback.js";
+import { keepFocus } from "./focus.js";
 import type { Refresh } from "./session.js";
 import { NO_NOTICES, storeOf, type Notices } from "./store.js";
 import { createToaster } from "./toaster.js";
 import { keepOnTop } from "./top-layer.js";
 
 export interface NoticesOptions extends FeedbackOptions {
-  /** A notice has a button if its action has a handler here. */
+  /** A notice has a button if its action has a handler here. Only `reload` has one by default. */
   actions?: Partial<Record<Action, (notice: Notice, delivery: Delivery) => unknown>>;
   /** Where chat notices go. One without a place becomes a toast. With `false`, the app shows them itself. */
   chat?: ChatPlace | false | null;
@@ -40,22 +42,12 @@ const noticesShapes = (): Shapes<NoticesOptions> => ({
   ],
 });
 
-const actionShapes = (): Shapes<Record<Action, unknown>> => ({
-  "sign-in": FUNCTION,
-  settings: FUNCTION,
-  retry: FUNCTION,
-  billing: FUNCTION,
-  rephrase: FUNCTION,
-  "new-chat": FUNCTION,
-  resume: FUNCTION,
-  support: FUNCTION,
-});
-
 /** Shows a dispatcher's session dialog, toasts and chat notices, until the result is called. */
 export function mountNotices(dispatcher: Dispatcher, options: NoticesOptions = {}): () => void {
   checkOptions(options, noticesShapes());
-  const { actions = {}, chat, maxToasts = 3, refresh } = options;
-  checkOptions(actions, actionShapes(), "actions.");
+  const { chat, maxToasts = 3, refresh } = options;
+  checkOptions(options.actions ?? {}, Object.fromEntries(ACTIONS.map((action) => [action, FUNCTION])), "actions.");
+  const actions: NoticesOptions["actions"] & object = { ...{ reload: () => location.reload() }, ...options.actions };
   const store = storeOf(dispatcher);
   if (!globalThis.document?.body) throw codedError("no_document", "mountNotices needs a page with a body");
 
@@ -68,23 +60,26 @@ export function mountNotices(dispatcher: Dispatcher, options: NoticesOptions = {
       // The dialog closes and the focus returns first, so that the handler can move it.
       render();
       callApp(notice.action && actions[notice.action], notice, deliveryOf(id, msgId));
+      // The handler may have removed the notice, and the focus with it.
+      renderSoon();
     },
   };
 
   const mounted = new AbortController();
   const { signal } = mounted;
   const session = createSessionDialog(context);
-  const toaster = createToaster(maxToasts, context, signal);
+  const focus = keepFocus(signal);
+  const toaster = createToaster(maxToasts, context, focus.leave, signal);
   const announcer = createAnnouncer(signal);
-  const showChat = createChat(chat || undefined, { ...context, feedback: createFeedback(options, signal) }, store.life);
+  const showChat = createChat(chat || undefined, context, store.life, createFeedback(options, signal));
   const layer = element("div", { class: "layer" }, toaster.element, ...announcer.regions);
-  const settle = keepOnTop(island("toasts", layer), layer, session.dialog, signal);
+  const settle = keepOnTop(createShadowHost("toasts", layer), layer, session, signal);
   let isStale = false;
 
   function show(notices: Notices): void {
     const inChat = chat === false ? [] : notices.chat;
     showChat(inChat);
-    const toasts = toaster.show(notices.toasts, notices.session !== undefined);
+    const toasts = toaster.show(notices.toasts);
     announcer.announce([...inChat.filter(({ arrival }) => arrival.origin !== "history"), ...toasts]);
     session.show(notices.session);
   }
@@ -93,8 +88,10 @@ export function mountNotices(dispatcher: Dispatcher, options: NoticesOptions = {
     isStale = false;
     if (signal.aborted) return;
     if (!session.host.isConnected) document.body.append(session.host);
-    settle();
-    show(store.read());
+    focus.during(() => {
+      settle();
+      show(store.read());
+    });
   }
 
   /** A burst of errors is drawn once. */
@@ -103,15 +100,13 @@ export function mountNotices(dispatcher: Dispatcher, options: NoticesOptions = {
     isStale = true;
   }
 
-  const unsubscribe = store.subscribe(renderSoon);
-  const withdrawRefresh = refresh && store.offerRefresh(refresh);
+  const unsubscribe = store.subscribe(renderSoon, refresh);
   window.addEventListener("resize", renderSoon, { signal });
   renderSoon();
 
   return () => {
     unsubscribe();
-    withdrawRefresh?.();
-    show(NO_NOTICES);
+    focus.during(() => show(NO_NOTICES));
     mounted.abort();
     session.host.remove();
   };

@@ -1,4 +1,4 @@
-// Stands between an expired session and its dialog, and gives the app one chance to renew it.
+// Holds an expired session's dialog back while the app tries once to renew the session.
 import type { Entry, LifeCycle } from "../dispatch/life-cycle.js";
 import type { Dispatcher } from "../dispatch/types.js";
 
@@ -11,9 +11,9 @@ const REFRESH_TIMEOUT_MS = 10_000;
 const REFRESH_INTERVAL_MS = 60_000;
 
 interface Gate {
-  /** Whether a refresh may yet cure it. */
+  /** Whether a refresh is due or under way for it. */
   holdsBack(entry: Entry): boolean;
-  /** Until the result is called. */
+  /** Uses `refresh` until the result is called. */
   offerRefresh(refresh: Refresh): () => void;
 }
 
@@ -22,20 +22,20 @@ const isExpiry = ({ place, latest }: Entry): boolean => place === "dialog" && la
 /** @internal */
 export function sessionGate(dispatcher: Dispatcher, life: LifeCycle): Gate {
   const offers = new Set<{ refresh: Refresh }>();
-  /** The expiry whose one chance is spent, and the one that a refresh is under way for. */
-  let spent: Entry | undefined;
+  /** The expiry that has had its refresh, and the one that a refresh is under way for. */
+  let tried: Entry | undefined;
   let pending: Entry | undefined;
   let refreshedAt = -Infinity;
 
   const isDue = (entry: Entry): boolean =>
-    isExpiry(entry) && entry !== spent && offers.size > 0 && Date.now() - refreshedAt >= REFRESH_INTERVAL_MS;
+    isExpiry(entry) && entry !== tried && offers.size > 0 && Date.now() - refreshedAt >= REFRESH_INTERVAL_MS;
 
   async function refreshIfDue(): Promise<void> {
     const [offer] = offers;
     const entry = life.shown.find(isExpiry);
     if (!offer || !entry) return;
     const wasDue = isDue(entry);
-    spent = entry;
+    tried = entry;
     if (!wasDue) return;
     pending = entry;
     refreshedAt = Date.now();

@@ -6,6 +6,7 @@ import type { Delivery, Dispatcher } from "../dispatch/types.js";
 import type { Settings } from "../settings.js";
 import type { Catalogue, Notice } from "../types.js";
 import { onAttempt } from "./attempts.js";
+import { label } from "./labels.js";
 import { sessionGate, type Refresh } from "./session.js";
 import { waitLeftMs, wordsOf } from "./wording.js";
 
@@ -13,7 +14,9 @@ import { waitLeftMs, wordsOf } from "./wording.js";
 export interface ActiveNotice extends Delivery {
   /** It follows the language, a wait in its message counts down, and an action that no longer applies is gone. */
   notice: Notice;
-  /** Whether it is still too early to try again. */
+  /** The text for its action's button, if it has an action. */
+  label: string | undefined;
+  /** Whether it is too early to try again or resume: a wait is running, or the connection is down. */
   isWaiting: boolean;
   /** Whether its problem is known to last, as an outage does. Such a toast must not time out. */
   isLasting: boolean;
@@ -49,32 +52,36 @@ export interface Store {
   life: LifeCycle;
   /** Replaced whenever something changes. */
   read(): Notices;
-  subscribe(listener: () => void): () => void;
-  /** Offers a way to renew the session, until the result is called. */
-  offerRefresh(refresh: Refresh): () => void;
+  /** Listens, and offers `refresh` as a way to renew the session, until the result is called. */
+  subscribe(listener: () => void, refresh?: Refresh): () => void;
 }
 
 /** @internal */
 export const NO_NOTICES: Notices = { session: undefined, toasts: [], chat: [] };
 
+/** Whether its action would send something over the run's connection. Trying the connection itself again would not. */
+const needsConnection = ({ place, latest: { notice, origin } }: Entry): boolean =>
+  notice.kind !== "network" &&
+  (notice.action === "resume" || (notice.action === "retry" && (place === "chat" || origin === "run")));
+
 /** `before` itself if nothing differs, so that views can tell. */
-function activeOf(entry: Entry, settings: Settings, before: ActiveNotice | undefined): ActiveNotice {
+function activeOf(entry: Entry, settings: Settings, isOffline: boolean, before?: ActiveNotice): ActiveNotice {
   const { id, latest: arrival, turn } = entry;
   const { locale } = settings;
-  const [isWaiting, isLasting] = [waitLeftMs(arrival) > 0, lasts(entry)];
-  const action = entry.isStale ? undefined : arrival.notice.action;
+  const isWaiting = waitLeftMs(arrival) > 0 || (isOffline && needsConnection(entry));
+  const isLasting = lasts(entry);
+  const notice = { ...arrival.notice, ...wordsOf(arrival, settings) };
+  if (entry.isStale) delete notice.action;
   const isSame =
     before?.arrival === arrival &&
     before.locale === locale &&
     before.isLasting === isLasting &&
     before.isWaiting === isWaiting &&
-    before.notice.action === action;
-  if (isSame && !isWaiting) return before;
-  const { title, message } = wordsOf(arrival, settings);
-  if (isSame && before.notice.message === message) return before;
-  const notice = { ...arrival.notice, title, message };
-  if (!action) delete notice.action;
-  return { ...deliveryOf(id, arrival.msgId), notice, isWaiting, isLasting, arrival, locale, turn };
+    before.notice.action === notice.action &&
+    before.notice.message === notice.message;
+  if (isSame) return before;
+  const text = notice.action && (notice.label ?? label(locale, `action.${notice.action}`));
+  return { ...deliveryOf(id, arrival.msgId), notice, label: text, isWaiting, isLasting, arrival, locale, turn };
 }
 
 function createStore(dispatcher: Dispatcher): Store {
@@ -95,13 +102,15 @@ function createStore(dispatcher: Dispatcher): Store {
 
   function scheduleTick(): void {
     clearTimeout(timer);
-    const delays = [...actives.values()].filter((it) => it.isWaiting).map((it) => waitLeftMs(it.arrival) % 1000);
+    const waits = [...actives.values()].map((active) => waitLeftMs(active.arrival));
+    const delays = waits.filter((ms) => ms > 0).map((ms) => ms % 1000);
     if (delays.length > 0 && listeners.size > 0) timer = setTimeout(onChange, Math.min(...delays) + 1);
   }
 
   function collect(): Notices {
     const shown = life.shown.filter((entry) => !gate.holdsBack(entry));
-    actives = new Map(shown.map((entry) => [entry, activeOf(entry, settings(), actives.get(entry))]));
+    const { isOffline } = life;
+    actives = new Map(shown.map((entry) => [entry, activeOf(entry, settings(), isOffline, actives.get(entry))]));
     scheduleTick();
     const at = (place: Entry["place"]): ActiveNotice[] =>
       [...actives].filter(([entry]) => entry.place === place).map(([, active]) => active);
@@ -118,13 +127,13 @@ function createStore(dispatcher: Dispatcher): Store {
   }
 
   function dismiss(id: number): void {
-    // An event has a phase while it is being handled.
+    // A press on the app's own close button is not an attempt. An event has a phase only while it is being handled.
     if (press?.eventPhase) life.retractAttempt();
     press = undefined;
     life.dismiss(id);
   }
 
-  function restIfUnwatched(): void {
+  function stopIfUnwatched(): void {
     if (listeners.size > 0) return;
     life.watch(undefined);
     stopWatching?.();
@@ -135,20 +144,21 @@ function createStore(dispatcher: Dispatcher): Store {
   return {
     life,
     controls: { dismiss, act: (id) => life.act(id), expire: (id) => life.expire(id) },
-    offerRefresh: gate.offerRefresh,
     read() {
       // React reads as it renders and subscribes later. What an effect shows in between must not be lost.
       watch();
       return (notices ??= collect());
     },
-    subscribe(listener) {
+    subscribe(listener, refresh) {
       watch();
       listeners.add(listener);
       scheduleTick();
+      const withdrawRefresh = refresh && gate.offerRefresh(refresh);
       return () => {
+        withdrawRefresh?.();
         listeners.delete(listener);
         // StrictMode subscribes again at once.
-        queueMicrotask(restIfUnwatched);
+        queueMicrotask(stopIfUnwatched);
       };
     },
   };

@@ -1,100 +1,144 @@
-// The stack of toasts: which of them are on screen, and where the focus goes.
-import { TEXT_BOXES } from "./attempts.js";
-import type { CardContext } from "./card.js";
-import { element, focusReturner, languageOf } from "./dom.js";
+// The stack of toasts: which are on screen, in what order, and at which edge.
+import { CONTROLS, TEXT_BOXES } from "./attempts.js";
+import { createCard, type Card, type CardContext } from "./card.js";
+import { element, languageOf, part } from "./dom.js";
+import { focusPath } from "./focus.js";
 import { label } from "./labels.js";
+import { createReadingClock } from "./reading-clock.js";
 import type { ActiveNotice } from "./store.js";
-import { createToast, isWayToSignIn, type Toast } from "./toast.js";
 
 const SHORTCUT = "F8";
-
-const SMALL_SCREEN_PX = 480;
+const EDGE = "--softland-inset-block";
 
 export interface Toaster {
   element: HTMLElement;
   /** Returns those of `notices` that are on screen. */
-  show(notices: readonly ActiveNotice[], isUnderDialog: boolean): ActiveNotice[];
+  show(notices: readonly ActiveNotice[]): ActiveNotice[];
 }
 
-/** There, a stack of toasts would cover most of the app, so they take turns. */
-const isSmallScreen = (): boolean => Math.min(window.innerWidth, window.innerHeight) <= SMALL_SCREEN_PX;
-
-/** Moves the toasts to the far edge of the screen if they cover the box that the user is typing in. */
-function uncoverDraft(region: HTMLElement, list: HTMLElement): void {
-  const box = document.activeElement?.closest(TEXT_BOXES)?.getBoundingClientRect();
-  if (!box) return;
-  const { top, right, bottom, left } = list.getBoundingClientRect();
-  if (top < box.bottom && box.top < bottom && left < box.right && box.left < right)
-    region.style.insetBlock = box.top + box.bottom < innerHeight ? "auto 0" : "0 auto";
+interface Toast {
+  item: HTMLElement;
+  card: Card;
 }
 
-export function createToaster(maxToasts: number, context: CardContext, signal: AbortSignal): Toaster {
-  const list = element("ol");
-  const region = element("section", { class: "toaster", "aria-keyshortcuts": SHORTCUT }, list);
-  const returnFocus = focusReturner(region);
-  const toasts = new Map<number, Toast>();
-
-  function focusNewest(): boolean {
-    const newest = [...toasts.values()].at(-1);
-    newest?.element.focus();
-    return newest !== undefined;
+/** Moves the toasts to the far edge of the screen if they cover the control that has the focus. */
+function uncoverFocus(region: HTMLElement, list: HTMLElement): void {
+  const [focused] = focusPath();
+  if (focused?.matches(`${CONTROLS}, ${TEXT_BOXES}, select, summary`)) {
+    const box = focused.getBoundingClientRect();
+    const { top, right, bottom, left } = list.getBoundingClientRect();
+    if (top < box.bottom && box.top < bottom && left < box.right && box.left < right)
+      region.style.setProperty(EDGE, box.top + box.bottom < innerHeight ? "auto 0" : "0 auto");
   }
-  document.addEventListener("keydown", (event) => event.key === SHORTCUT && focusNewest() && event.preventDefault(), {
+  // The stack grows away from its edge, and CSS cannot tell which edge a theme has chosen.
+  region.classList.toggle("bottom", /^\s*auto/.test(window.getComputedStyle(region).getPropertyValue(EDGE)));
+}
+
+/** `leave` takes the focus out of the toasts. */
+export function createToaster(maxToasts: number, context: CardContext, leave: () => void, signal: AbortSignal): Toaster {
+  const list = element("ol");
+  const region = element("section", { ...part("toaster"), "aria-keyshortcuts": SHORTCUT }, list);
+  const toasts = new Map<number, Toast>();
+  const setClock = createReadingClock(context);
+  /** From front to back, without those that are pinned. */
+  let stack: ActiveNotice[] = [];
+  // Firefox sets `:hover` only after the event.
+  let isPointedAt = false;
+
+  const isInUse = (): boolean => isPointedAt || list.matches(":focus-within");
+  const review = (): void => setClock(stack[0], isInUse() || document.hidden);
+  const uncover = (): unknown => toasts.size > 0 && !isInUse() && uncoverFocus(region, list);
+
+  /** The only way left to sign in or to resume. It stays beside the stack, and cannot be dismissed. */
+  const isPinned = (active: ActiveNotice): boolean =>
+    active.isLasting && /sign-in|resume/.test(active.notice.action ?? "") && context.handles(active);
+
+  function focusFront(): boolean {
+    const front = stack[0] ? toasts.get(stack[0].id) : [...toasts.values()][0];
+    front?.card.element.focus();
+    return front !== undefined;
+  }
+
+  list.addEventListener("pointerenter", () => (isPointedAt = true));
+  list.addEventListener("pointerleave", () => (isPointedAt = false));
+  for (const type of ["pointerenter", "pointerleave", "focusin", "focusout"]) list.addEventListener(type, review);
+  document.addEventListener("visibilitychange", review, { signal });
+  document.addEventListener("keydown", (event) => event.key === SHORTCUT && focusFront() && event.preventDefault(), {
     signal,
   });
-  document.addEventListener("focusin", () => toasts.size > 0 && uncoverDraft(region, list), { signal });
+  // The browser scrolls to a control after it has focused it.
+  document.addEventListener("focusin", () => window.requestAnimationFrame?.(uncover), { signal });
+  // jsdom has no layout.
+  if (window.ResizeObserver) new ResizeObserver(uncover).observe(list);
 
-  function takeAway(toast: Toast): void {
-    const item = toast.element;
-    toast.stop();
+  function add(active: ActiveNotice): Toast {
+    const card = createCard(active, context);
+    const item = element("li", {}, card.element);
+    if (isPinned(active)) {
+      item.className = "pinned";
+      card.element.querySelector(".dismiss")?.remove();
+    }
+    item.addEventListener("keydown", (event) => {
+      if (event.key !== "Escape") return;
+      // A dialog around the toast stays open.
+      event.preventDefault();
+      event.stopPropagation();
+      if (item.matches(".pinned")) leave();
+      else context.dismiss(active);
+    });
+    list.prepend(item);
+    toasts.set(active.id, { item, card });
+    return { item, card };
+  }
+
+  function fadeOut({ item }: Toast): void {
+    const focused = item.querySelector<HTMLElement>(":focus");
     // From the keyboard, the next toast is wanted. After a click, focus there would only keep it from leaving.
-    const usesKeyboard = item.matches(":focus-visible, :has(:focus-visible)");
-    if (item.matches(":focus-within") && !(usesKeyboard && focusNewest())) returnFocus();
+    if (!(focused?.matches(":focus-visible") && focusFront())) focused?.blur();
     item.inert = true;
     const animations = item.getAnimations?.() ?? [];
     void Promise.allSettled(animations.map(({ finished }) => finished)).then(() => item.remove());
   }
 
-  /** The most important last: what is under the user's hand, then the newest, then what lasts. */
-  function ranked(notices: readonly ActiveNotice[]): ActiveNotice[] {
+  /** Newest first. What is under the user's hand keeps its room, then the newest, then what lasts. */
+  function choose(notices: ActiveNotice[]): ActiveNotice[] {
     // An error that fails another turn is new again.
-    const byAge = [...notices].sort((a, b) => a.turn - b.turn);
-    const newest = byAge.at(-1);
+    const byAge = notices.sort((a, b) => b.turn - a.turn || b.id - a.id);
     const rank = (active: ActiveNotice): number =>
-      toasts.get(active.id)?.isInUse() ? 3 : active === newest ? 2 : Number(active.isLasting);
-    return byAge.sort((a, b) => rank(a) - rank(b));
+      toasts.get(active.id)?.item.matches(":hover, :focus-within") ? 3 : active === byAge[0] ? 2 : +active.isLasting;
+    const waiting = [...byAge].sort((a, b) => rank(b) - rank(a)).slice(maxToasts);
+    // One that lasts or has a button waits off screen until there is room.
+    for (const active of waiting) if (!context.handles(active)) context.expire(active);
+    return byAge.filter((active) => !waiting.includes(active));
   }
 
-  function draw(chosen: ActiveNotice[], room: number): void {
-    const leaving = [...toasts].filter(([id]) => !chosen.some((active) => active.id === id));
+  function show(notices: readonly ActiveNotice[]): ActiveNotice[] {
+    stack = choose(notices.filter((active) => !isPinned(active)));
+    const chosen = notices.filter((active) => isPinned(active) || stack.includes(active));
     for (const active of chosen) {
-      const toast = toasts.get(active.id) ?? createToast(active, context, returnFocus);
-      if (!toasts.has(active.id)) list.append(toast.element);
-      toasts.set(active.id, toast);
-      toast.update(active);
+      const { item, card } = toasts.get(active.id) ?? add(active);
+      const depth = stack.indexOf(active);
+      item.style.setProperty("--depth", String(depth));
+      item.classList.toggle("behind", depth > 0);
+      card.update(active);
     }
+    const leaving = [...toasts].filter(([id]) => !chosen.some((active) => active.id === id));
     for (const [id] of leaving) toasts.delete(id);
-    for (const [, toast] of leaving) takeAway(toast);
+    for (const [, toast] of leaving) fadeOut(toast);
     // Those that are fading out count towards the cap too.
+    const room = maxToasts + chosen.length - stack.length;
     for (const item of list.querySelectorAll("li[inert]")) if (list.children.length > room) item.remove();
-  }
 
-  function show(notices: readonly ActiveNotice[], isUnderDialog: boolean): ActiveNotice[] {
-    const order = ranked(notices.filter((active) => !isWayToSignIn(active, context)));
-    const room = isSmallScreen() && !isUnderDialog ? 1 : maxToasts;
-    const waiting = order.slice(0, -room);
-    // One that lasts or has an action waits off screen for its turn.
-    for (const active of order.slice(0, -maxToasts)) if (!context.handles(active)) context.expire(active);
-    const chosen = notices.filter((active) => !waiting.includes(active));
-    draw(chosen, room + notices.length - order.length);
-    region.classList.toggle("more", waiting.length > 0);
-
-    const newest = chosen.at(-1);
+    const [any] = chosen;
     // A region without a name is no landmark, so an empty stack stays out of a screen reader's way.
-    region.ariaLabel = newest ? label(newest.locale, "ui.notifications") : null;
-    if (newest) region.lang = languageOf(newest.locale).lang;
-    if (newest) uncoverDraft(region, list);
-    else region.style.insetBlock = "";
+    region.ariaLabel = any ? label(any.locale, "ui.notifications") : null;
+    if (any) region.lang = languageOf(any.locale).lang;
+    else {
+      region.style.removeProperty(EDGE);
+      isPointedAt = false;
+    }
+    uncover();
+    review();
     return chosen;
   }
 

@@ -1,37 +1,43 @@
 // A modal dialog makes all else inert, even a popover drawn above it (whatwg/html#10811). So toasts and live regions
 // move into whichever modal is on top.
+import type { SessionDialog } from "./dialog.js";
+import { focusPath } from "./focus.js";
+
+const isModal = (element: Element): boolean => element.matches("dialog:modal");
 
 /** Keeps `popover`, which is inside `host`, visible and usable. The result puts it back if the page has dropped it. */
 export function keepOnTop(
   host: HTMLElement,
   popover: HTMLElement,
-  ownDialog: HTMLDialogElement,
+  session: SessionDialog,
   signal: AbortSignal,
 ): () => void {
-  // In the order of opening. Of those that are open already, the top one has the focus.
-  let modals = [...document.querySelectorAll("dialog:modal"), ...document.querySelectorAll(":modal:focus-within")];
-
+  /** In the order of opening. */
+  let modals = [...document.querySelectorAll("dialog:modal")];
   const removals = new MutationObserver(() => host.isConnected || settle());
-  const openings = new MutationObserver((records) => {
-    const toggled = records.map(({ target }) => target as Element);
-    modals = [...modals.filter((modal) => !toggled.includes(modal)), ...toggled];
-    settle(toggled);
-  });
+  const openings = new MutationObserver((records) => settle(records.map(({ target }) => target as Element)));
 
   function settle(toggled: Element[] = []): void {
-    modals = modals.filter((modal) => modal.matches("dialog:modal"));
-    const parent = modals.at(-1) ?? document.body;
+    // A modal takes the focus, so the way to the focus leads to those inside shadow roots too.
+    const path = focusPath();
+    const roots = new Set([document, session.dialog, ...path.map((element) => element.getRootNode())]);
+    for (const root of roots) openings.observe(root, { attributeFilter: ["open"], subtree: true });
+    const latest = [...toggled, ...path.reverse()];
+    modals = [...modals.filter((modal) => !latest.includes(modal)), ...latest].filter(isModal);
+
+    const top = modals.at(-1);
+    const parent = top === session.dialog ? session.host : (top ?? document.body);
     if (host.parentNode === parent && !toggled.includes(parent)) return;
     parent.append(host);
     // In the session dialog they are laid out beside or below it, so that they cannot cover it.
-    popover.popover = parent === ownDialog ? null : "manual";
+    popover.popover = parent === session.host ? null : "manual";
     if (popover.popover) popover.showPopover?.();
     // A framework may remove its dialog without closing it. Only then is every change to the page worth watching.
-    if (modals.length > 0) removals.observe(document, { childList: true, subtree: true });
-    else removals.disconnect();
+    removals.disconnect();
+    if (top) for (const root of roots) removals.observe(root, { childList: true, subtree: true });
   }
 
-  for (const root of [document, ownDialog]) openings.observe(root, { attributeFilter: ["open"], subtree: true });
+  document.addEventListener("focusin", () => settle(), { signal });
   signal.addEventListener("abort", () => {
     openings.disconnect();
     removals.disconnect();
