@@ -67,7 +67,7 @@ export type Channel = "session-expired" | "toast" | "chat" | "none";
 
 /** What the user can do about an error. */
 export type Action =
-  "sign-in" | "settings" | "retry" | "billing" | "rephrase" | "new-chat" | "resume" | "support";
+  "sign-in" | "settings" | "retry" | "billing" | "rephrase" | "new-chat" | "resume" | "support" | "reload";
 
 export type RunState =
   | "idle"

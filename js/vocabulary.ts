@@ -70,6 +70,7 @@ export const ACTIONS: readonly Action[] = [
   "new-chat",
   "resume",
   "support",
+  "reload",
 ];
 
 export const RUN_STATES: readonly RunState[] = [

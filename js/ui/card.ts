@@ -51,8 +51,8 @@ function createDetails(): Card {
   return {
     element: box,
     update(next) {
-      const { details, requestId } = (active = next).notice;
-      setText(text, [details, requestId].filter(Boolean).join("\n"));
+      const { details, message, requestId } = (active = next).notice;
+      setText(text, [details !== message && details, requestId].filter(Boolean).join("\n"));
       box.hidden = !text.textContent;
       setCopied(isCopied);
     },

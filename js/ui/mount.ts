@@ -47,7 +47,7 @@ export function mountNotices(dispatcher: Dispatcher, options: NoticesOptions = {
   checkOptions(options, noticesShapes());
   const { chat, maxToasts = 3, refresh } = options;
   checkOptions(options.actions ?? {}, Object.fromEntries(ACTIONS.map((action) => [action, FUNCTION])), "actions.");
-  const actions: NoticesOptions["actions"] & object = { ...{ reload: () => location.reload() }, ...options.actions };
+  const actions = { ...options.actions, reload: options.actions?.reload ?? (() => location.reload()) };
   const store = storeOf(dispatcher);
   if (!globalThis.document?.body) throw codedError("no_document", "mountNotices needs a page with a body");
 

@@ -1,6 +1,6 @@
 // One sheet for every shadow root. `docs/ui.md` lists the `--softland-*` properties and the parts that a page can style.
 
-/** A button is a 44 px target. Its transparent border leaves a face of 32 px. */
+/** A button is a 44 px target. Its transparent border leaves a face of 30 px. */
 const BASE = `
 :host { all: initial; display: contents; font-family: inherit; color-scheme: var(--softland-color-scheme, inherit); }
 * { box-sizing: border-box; }
@@ -8,12 +8,12 @@ const BASE = `
 p, ol, pre { margin: 0; padding: 0; }
 svg { display: block; width: 16px; fill: none; stroke: currentColor; stroke-width: 2; stroke-linecap: round; stroke-linejoin: round; }
 button {
-  min-width: 44px; min-height: 44px; padding: 0 12px; border: 6px solid transparent; border-radius: calc(var(--radius) / 1.5 + 6px);
+  min-width: 44px; min-height: 44px; padding: 0 11px; border: 7px solid transparent; border-radius: calc(var(--radius) / 1.5 + 7px);
   background: none; background-clip: padding-box !important; color: inherit; font: inherit; font-size: 0.93em; font-weight: 500; cursor: pointer;
 }
 button:hover { background: var(--wash); color: var(--text); }
 :focus-visible { outline: 2px solid var(--softland-focus, light-dark(#2563eb, #93b4fd)); }
-button:focus-visible, input:focus-visible { outline-offset: -4px; }
+button:focus-visible, input:focus-visible { outline-offset: -5px; }
 .spoken { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 `;
 
@@ -43,14 +43,14 @@ const CARD = `
 .count { display: inline-block; margin-inline-start: 6px; padding: 0 6px; border-radius: 1em; background: var(--wash); font-size: 0.86em; font-variant-numeric: tabular-nums; }
 .message { grid-area: 2 / 2 / 3 / 7; font-size: 0.93em; }
 .message:has(:not(:empty)) { margin-top: 2px; }
-.action { grid-area: 3 / 2; margin: 4px -6px -6px; }
+.action { grid-area: 3 / 2; margin: 3px -7px -7px; }
 .action, .action:hover { background: var(--softland-accent, var(--text)); color: var(--softland-on-accent, var(--background)); }
 .action:hover { opacity: 0.88; }
 .action[aria-disabled=true] { background: var(--wash); color: var(--muted); opacity: 1; cursor: not-allowed; }
-.toggle { grid-area: 3 / 3; place-self: center start; display: flex; align-items: center; gap: 2px; margin: -6px -14px -14px; padding: 0 8px; white-space: nowrap; }
-.action + .toggle { margin: 4px 0 -6px; margin-inline: 4px -6px; }
+.toggle { grid-area: 3 / 3; place-self: center start; display: flex; align-items: center; gap: 2px; margin: -7px -14px -14px; padding: 0 7px; white-space: nowrap; }
+.action + .toggle { margin: 3px 0 -7px; margin-inline: 4px -7px; }
 [aria-expanded=true] svg { rotate: 180deg; }
-.dismiss { grid-area: 1 / 6; align-self: start; margin: -12px; margin-inline-start: 0; padding: 8px; }
+.dismiss { grid-area: 1 / 6; align-self: start; margin: -12px; margin-inline-start: 0; padding: 7px; }
 .fold { grid-area: 4 / 2 / 5 / 7; margin-top: 10px; font-size: 0.93em; }
 .details { display: flex; align-items: start; border-radius: calc(var(--radius) / 1.5); background: var(--wash); }
 .details button { flex: none; }
@@ -67,13 +67,14 @@ pre { flex: 1; padding-block: 13px; padding-inline-start: 12px; color: var(--tex
 const CHAT = `
 :host([data-softland=chat]) { display: grid; grid-template-columns: minmax(0, 48rem); }
 :host > .card { margin-block: 8px; padding-block: 12px; border-color: color-mix(in srgb, var(--tone) 14%, var(--border)); background: color-mix(in srgb, var(--tone) 4%, var(--background)); }
-.feedback { margin-bottom: -6px; }
+.feedback { margin-block: 8px -7px; }
 .row { display: flex; flex-wrap: wrap; align-items: center; gap: 0 8px; }
-.row button { margin-inline: -6px; box-shadow: inset 0 0 0 1px var(--border); color: var(--text); font-size: 1em; }
+.row button { margin-inline: -7px; box-shadow: inset 0 0 0 1px var(--border); color: var(--text); font-size: 1em; }
 .row [role=status] { scroll-margin: 24px; }
 .reason, textarea { display: block; width: 100%; margin-bottom: 4px; font: inherit; }
 textarea { margin-top: 4px; padding: 8px; border: 1px solid var(--muted); border-radius: calc(var(--radius) / 1.5); background: var(--background); color: var(--text); resize: vertical; }
-.stars { display: flex; }
+.stars { display: flex; margin-inline: -12px; }
+[role=radiogroup].row { column-gap: 24px; }
 .stars label { position: relative; padding: 12px; }
 .stars svg { width: 20px; stroke-width: 1.5; }
 .stars input { position: absolute; inset: 0; width: 100%; height: 100%; margin: 0; border-radius: 12px; appearance: none; cursor: pointer; }

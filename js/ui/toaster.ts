@@ -35,7 +35,12 @@ function uncoverFocus(region: HTMLElement, list: HTMLElement): void {
 }
 
 /** `leave` takes the focus out of the toasts. */
-export function createToaster(maxToasts: number, context: CardContext, leave: () => void, signal: AbortSignal): Toaster {
+export function createToaster(
+  maxToasts: number,
+  context: CardContext,
+  leave: () => void,
+  signal: AbortSignal,
+): Toaster {
   const list = element("ol");
   const region = element("section", { ...part("toaster"), "aria-keyshortcuts": SHORTCUT }, list);
   const toasts = new Map<number, Toast>();
