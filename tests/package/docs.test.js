@@ -2,7 +2,7 @@
 // needs a page or a worker follows `<!-- from: path -->` and must be an excerpt of that file, which other tests run.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../../scripts/shell.js";
@@ -15,6 +15,24 @@ const pages = [
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
 ];
+
+const withoutCode = (markdown) => markdown.replace(/^ *```[^]*?^ *```/gm, "");
+
+/** As GitHub makes them from headings: no punctuation, a hyphen for each space, and a number after a repeat. */
+function anchorsOf(markdown) {
+  const anchors = new Set();
+  for (const [, heading] of withoutCode(markdown).matchAll(/^#{1,6} +(.+)/gm)) {
+    const text = heading.replace(/\]\([^)]*\)/g, "").trim();
+    const slug = text
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N} _-]/gu, "")
+      .replaceAll(" ", "-");
+    let anchor = slug;
+    for (let repeat = 1; anchors.has(anchor); repeat++) anchor = `${slug}-${repeat}`;
+    anchors.add(anchor);
+  }
+  return anchors;
+}
 
 for (const page of pages) {
   const markdown = read(page);
@@ -29,7 +47,14 @@ for (const page of pages) {
   }
 
   test(`the links of ${page} lead somewhere`, () => {
-    for (const [, target] of markdown.matchAll(/\]\((?!https?:|#)([^)#]+)/g))
-      readFileSync(join(root, page, "..", target));
+    const broken = [...withoutCode(markdown).matchAll(/\]\((?!https?:|mailto:)([^)]+)\)/g)]
+      .map(([, link]) => link)
+      .filter((link) => {
+        const [file, anchor] = link.split("#");
+        const target = file ? join(page, "..", file) : page;
+        if (!existsSync(join(root, target))) return true;
+        return anchor !== undefined && !anchorsOf(read(target)).has(decodeURIComponent(anchor));
+      });
+    assert.deepEqual(broken, []);
   });
 }
