@@ -32,10 +32,16 @@ const conda = (...packages) => ({
   },
 });
 
-const cargo = (name, version) => ({
-  from: "crates.io (this takes a few minutes, once)",
+/** Unoptimised, these tools compile much sooner, and their own work is too short for it to show. */
+const QUICK_BUILD = ["--debug", "--config=profile.dev.debug=false", "--config=profile.dev.debug-assertions=false"];
+
+const cargo = (name, version, ...options) => ({
+  from: "crates.io (this takes a minute or more, once)",
   folder: join(cache, `${name}-${version}`),
-  install: (folder) => attempt("cargo", ["install", name, "--version", version, "--root", folder], { cwd: homedir() }),
+  install: (folder) =>
+    attempt("cargo", ["install", name, "--version", version, "--root", folder, ...QUICK_BUILD, ...options], {
+      cwd: homedir(),
+    }),
 });
 
 const apt = (...packages) => ({
@@ -69,7 +75,8 @@ const TOOLS = {
   },
   "wasm-bindgen": {
     works: () => output("wasm-bindgen", "--version")?.split(" ")[1] === bindgenVersion,
-    routes: [cargo("wasm-bindgen-cli", bindgenVersion)],
+    // conda-forge has no build of it. Its default feature is TLS, which only a remote WebDriver needs.
+    routes: [cargo("wasm-bindgen-cli", bindgenVersion, "--no-default-features")],
     cure: `Run \`cargo install wasm-bindgen-cli --version ${bindgenVersion}\``,
   },
   "wasm-opt": {
