@@ -1,5 +1,5 @@
 // One notice as elements. Toasts, chat notices and the session dialog all show this card.
-import type { Severity } from "../types.js";
+import type { MessageKey, Severity } from "../types.js";
 import { button, element, icon, languageOf, part, reveal, setText } from "./dom.js";
 import { label } from "./labels.js";
 import type { ActiveNotice } from "./store.js";
@@ -20,6 +20,15 @@ export interface Card {
   update(active: ActiveNotice): void;
 }
 
+/** What the sections of a card's details work with. */
+export interface View {
+  active: ActiveNotice;
+  /** In the notice's language of the moment. */
+  words(key: MessageKey): string;
+  /** Calls `draw` when the card is complete, and after each change. */
+  onUpdate(draw: () => void): void;
+}
+
 /** A filled shape with a mark on it. Each severity has its own, since not everyone can tell colours apart. */
 const ICONS: Record<Severity, string> = {
   low: "M12 1a11 11 0 1 0 0 22 11 11 0 0 0 0-22zM12 7.5v5M12 16.4v.1",
@@ -31,45 +40,34 @@ const CROSS = "M6 6l12 12M18 6 6 18";
 const CHEVRON = "M7 10l5 5 5-5";
 
 /** The technical details, with a button that copies them. */
-function createDetails(): Card {
-  let active: ActiveNotice;
-  let isCopied = false;
+function createDetails(view: View): HTMLElement {
   const text = element("pre", { dir: "ltr", translate: "no" });
   const copy = button({ "aria-live": "polite" }, async () => {
     try {
       await navigator.clipboard.writeText(text.textContent);
-      setCopied(true);
+      setText(copy, view.words("ui.copied"));
     } catch {
       // A page on plain HTTP has no clipboard, but the user's own shortcut copies a selection.
       getSelection()?.selectAllChildren(text);
     }
   });
-  const setCopied = (value: boolean): void =>
-    setText(copy, label(active.locale, (isCopied = value) ? "ui.copied" : "ui.copy"));
-  copy.addEventListener("blur", () => setCopied(false));
-  const box = element("div", part("details"), text, copy);
-  return {
-    element: box,
-    update(next) {
-      const { details, message, requestId } = (active = next).notice;
-      setText(text, [details !== message && details, requestId].filter(Boolean).join("\n"));
-      box.hidden = !text.textContent;
-      setCopied(isCopied);
-    },
-  };
+  const offerCopy = (copy.onblur = () => setText(copy, view.words("ui.copy")));
+  const details = element("div", part("details"), text, copy);
+  view.onUpdate(() => {
+    const { notice } = view.active;
+    setText(text, [notice.details !== notice.message && notice.details, notice.requestId].filter(Boolean).join("\n"));
+    details.hidden = !text.textContent;
+    if (!copy.matches(":focus")) offerCopy();
+  });
+  return details;
 }
 
-/** The first click of a double click takes a card away, and the second would land on the card that took its place. */
-function ignoreSecondClick(event: MouseEvent): void {
-  if (event.detail > 0 && event.detail % 2 === 0 && (event.target as Element).closest(".action, .dismiss"))
-    event.stopPropagation();
-}
-
-/** `feedback` goes behind the same disclosure as the details. */
-export function createCard(first: ActiveNotice, context: CardContext, feedback?: Card): Card {
-  let active = first;
+/** What `feedback` makes goes behind the same button as the details. */
+export function createCard(first: ActiveNotice, context: CardContext, feedback?: (view: View) => HTMLElement): Card {
+  const draws: (() => void)[] = [];
+  const words = (key: MessageKey): string => label(view.active.locale, key);
+  const view: View = { active: first, words, onUpdate: (draw) => draws.push(draw) };
   const { severity, kind } = first.notice;
-  const isHeldBack = (): boolean => active.isWaiting && /retry|resume/.test(active.notice.action ?? "");
 
   // The app's or the error's own words may be in another language than the card.
   const direction = first.arrival.subject.words?.message ? { dir: "auto" } : undefined;
@@ -77,15 +75,12 @@ export function createCard(first: ActiveNotice, context: CardContext, feedback?:
   const count = element("span", { ...part("count"), role: "img" });
   const message = element("span", direction);
   const symbol = element("span", { ...part("icon"), role: "img" }, icon(ICONS[severity]));
-  const action = button(part("action"), () => isHeldBack() || context.act(active));
-  const dismiss = button(part("dismiss"), () => context.dismiss(active), icon(CROSS));
-
-  const details = createDetails();
-  const sections = feedback ? [details, feedback] : [details];
-  const fold = element("div", { class: "fold", hidden: "" }, ...sections.map((section) => section.element));
+  const action = button(part("action"), () => action.ariaDisabled === "true" || context.act(view.active));
+  const dismiss = button(part("dismiss"), () => context.dismiss(view.active), icon(CROSS));
+  const details = createDetails(view);
+  const fold = element("div", { class: "fold", hidden: "" }, details, feedback?.(view) ?? "");
   const toggleText = element("span");
   const toggle = button({ ...part("toggle"), "aria-expanded": "false" }, toggleFold, toggleText, icon(CHEVRON));
-
   const card = element(
     "div",
     { class: "card", part: `card ${severity} ${kind}`, role: "group", tabindex: "-1", "data-kind": kind },
@@ -96,7 +91,6 @@ export function createCard(first: ActiveNotice, context: CardContext, feedback?:
     fold,
     dismiss,
   );
-  card.addEventListener("click", ignoreSecondClick, true);
 
   function toggleFold(): void {
     toggle.ariaExpanded = String(fold.hidden);
@@ -104,29 +98,25 @@ export function createCard(first: ActiveNotice, context: CardContext, feedback?:
     reveal(card);
   }
 
-  function update(next: ActiveNotice): void {
-    const { notice, locale } = (active = next);
-    const language = languageOf(locale);
-    const times = notice.count.toLocaleString(language.lang);
+  function update(active: ActiveNotice): void {
+    const { notice, locale } = (view.active = active);
+    Object.assign(card, languageOf(locale));
+    const times = notice.count.toLocaleString(card.lang);
+    for (const draw of draws) draw();
     // Without a title, the message takes its line.
-    const heading = notice.title || notice.message;
-    Object.assign(card, language, { ariaLabel: heading });
-    card.classList.toggle("untitled", !notice.title);
-    setText(title, heading);
+    setText(title, (card.ariaLabel = notice.title || notice.message));
     setText(message, notice.title ? notice.message : "");
     setText(count, `×${times}`);
-    setText(toggleText, label(locale, "ui.details"));
-    count.ariaLabel = label(locale, "ui.count").replace("{count}", times);
-    symbol.ariaLabel = label(locale, `severity.${severity}`);
-    dismiss.ariaLabel = label(locale, "ui.dismiss");
-    for (const section of sections) section.update(next);
+    setText(toggleText, words("ui.details"));
+    setText(action, active.label ?? "");
+    count.ariaLabel = words("ui.count").replace("{count}", times);
+    symbol.ariaLabel = words(`severity.${severity}`);
+    dismiss.ariaLabel = words("ui.dismiss");
     // How many requests ran into an expired session or an outage means nothing to the user.
     count.hidden = notice.count < 2 || active.isLasting;
-    toggle.hidden = !feedback && details.element.hidden;
-
-    setText(action, active.label ?? "");
+    toggle.hidden = !feedback && details.hidden;
     // Not `disabled`, which would drop the focus and hide the button from the keyboard.
-    action.ariaDisabled = String(isHeldBack());
+    action.ariaDisabled = String(active.isWaiting && (notice.action === "retry" || notice.action === "resume"));
     if (!context.handles(active)) action.remove();
     else if (!action.parentNode) toggle.before(action);
   }

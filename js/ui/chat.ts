@@ -5,7 +5,7 @@ import type { Delivery } from "../dispatch/types.js";
 import type { Notice } from "../types.js";
 import { createCard, type Card, type CardContext } from "./card.js";
 import { createShadowHost } from "./dom.js";
-import type { Feedback, FeedbackControls } from "./feedback.js";
+import type { Feedback } from "./feedback.js";
 import type { ActiveNotice } from "./store.js";
 
 /** The element that a chat notice is appended to. */
@@ -15,7 +15,7 @@ interface ChatNotice {
   active: ActiveNotice;
   host: HTMLElement;
   card: Card;
-  controls: FeedbackControls | undefined;
+  removed: AbortController;
 }
 
 /** @internal Returns a function that shows exactly the given notices. One that has no place becomes a toast. */
@@ -35,7 +35,7 @@ export function createChat(
 
   function remove(id: number): void {
     shown.get(id)?.host.remove();
-    shown.get(id)?.controls?.stop();
+    shown.get(id)?.removed.abort();
     shown.delete(id);
   }
 
@@ -43,11 +43,11 @@ export function createChat(
     const parent = placeOf(active);
     remove(active.id);
     if (!parent) return active.arrival.origin === "history" ? life.expire(active.id) : life.float(active.id);
-    const controls = feedback?.(active);
-    const card = createCard(active, context, controls);
+    const removed = new AbortController();
+    const card = createCard(active, context, feedback && ((view) => feedback(view, removed.signal)));
     const host = createShadowHost("chat", card.element);
     if (active.msgId) host.dataset.msgId = active.msgId;
-    shown.set(active.id, { active, host, card, controls });
+    shown.set(active.id, { active, host, card, removed });
     parent.append(host);
   }
 

@@ -45,7 +45,7 @@ export function createSessionDialog(context: CardContext): SessionDialog {
     show(active) {
       const isSame = active?.id === shown?.id;
       shown = active;
-      dialog.ariaLabel = active ? active.notice.title || active.notice.message : null;
+      dialog.ariaLabel = active?.notice.title ?? null;
       if (isSame) return active && card?.update(active);
       setOpen(dialog, false);
       if (active) open(active);

@@ -17,9 +17,10 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 /** The attributes of an element that a page may style with `::part(name)`. */
 export const part = (name: string): Record<string, string> => ({ class: name, part: name });
 
-export function button(attributes: Record<string, string>, act: () => void, ...content: Node[]): HTMLButtonElement {
+/** The second click of a double click does nothing: it could land on the card that took the place of the first. */
+export function button(attributes: Record<string, string>, act: () => unknown, ...content: Node[]): HTMLButtonElement {
   const made = element("button", { type: "button", ...attributes }, ...content);
-  made.addEventListener("click", act);
+  made.onclick = ({ detail }) => void ((detail === 0 || detail % 2 === 1) && act());
   return made;
 }
 
@@ -28,7 +29,7 @@ export function icon(outline: string): SVGElement {
   const make = (tag: string): SVGElement => document.createElementNS("http://www.w3.org/2000/svg", tag);
   const [svg, path] = [make("svg"), make("path")];
   svg.setAttribute("viewBox", "0 0 24 24");
-  svg.setAttribute("aria-hidden", "true");
+  svg.ariaHidden = "true";
   path.setAttribute("d", outline);
   svg.append(path);
   return svg;
