@@ -61,8 +61,8 @@ export const NO_NOTICES: Notices = { session: undefined, toasts: [], chat: [] };
 
 /** Whether its action would send something over the run's connection. Trying the connection itself again would not. */
 const needsConnection = ({ place, latest: { notice, origin } }: Entry): boolean =>
-  notice.kind !== "network" &&
-  (notice.action === "resume" || (notice.action === "retry" && (place === "chat" || origin === "run")));
+  notice.action === "resume" ||
+  (notice.action === "retry" && (place === "chat" || (origin === "run" && notice.kind !== "network")));
 
 /** `before` itself if nothing differs, so that views can tell. */
 function activeOf(entry: Entry, settings: Settings, isOffline: boolean, before?: ActiveNotice): ActiveNotice {

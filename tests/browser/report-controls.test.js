@@ -7,8 +7,9 @@ import { leaked } from "../cases/secrets.mjs";
 import { bundle, launch } from "../support/browser.js";
 import { secret } from "../support/cases.js";
 import { startInbox } from "../support/inbox.js";
+import { eventually } from "../support/webdriver.js";
 
-/* global axe, dispatcher, reporter, show, german, unmount */
+/* global axe, dispatcher, reporter, show, german */
 const script = await bundle(`
   import { createDispatcher } from "softland";
   import german from "softland/locales/de";
@@ -23,7 +24,7 @@ const script = await bundle(`
   function show(msgId) {
     dispatcher.showChatError(new Error("timed out reading /srv/app/notes.txt"), { source: "agent", msgId });
   }
-  Object.assign(window, { dispatcher, reporter, show, german, unmount });`);
+  Object.assign(window, { dispatcher, reporter, show, german });`);
 
 const PAGE = `<!doctype html><html lang="en"><meta name="color-scheme" content="light dark"><title>Chat</title>
   <main><h1>Chat</h1></main><script type="module" src="/app.js"></script>`;
@@ -38,6 +39,7 @@ async function start(t, msgId) {
   await page.goto(inbox.url);
   await page.evaluate((msgId) => show(msgId), msgId);
   const press = (name) => page.getByRole("button", { name }).click();
+  await press("Details");
   const says = (text) => page.getByRole("status").getByText(text).waitFor();
   return { inbox, page, press, says };
 }
@@ -53,6 +55,7 @@ test("P5: a rating given by keyboard shows saved, and sent only once the server 
 
   await page.reload();
   await page.evaluate(() => show("m1"));
+  await press("Details");
   await says("Saved.");
   assert.ok(await page.getByRole("radio", { name: "2 out of 5" }).isChecked());
   let whileSending;
@@ -114,6 +117,7 @@ test("a download holds what support needs, of the latest occurrence, and no secr
     },
     { key, code },
   );
+  await press("Details");
   const [download] = await Promise.all([page.waitForEvent("download"), press("Download report")]);
   const report = await json(await download.createReadStream());
   const { source, conversationId, requestId, count, version } = report;
@@ -132,6 +136,7 @@ test("the controls follow the locale, and axe finds no fault in light or dark", 
   const question = await page.evaluate(
     () => (dispatcher.setLocale(german), show("m2"), german.messages["feedback.question"]),
   );
+  await page.getByRole("button", { expanded: false }).click();
   await page.getByRole("radiogroup", { name: question }).nth(1).waitFor();
   await page.evaluate(axeCore.source);
   for (const colorScheme of ["light", "dark"]) {
@@ -148,11 +153,24 @@ test("the UI does not bring the reporter with it", async () => {
   assert.doesNotMatch(await bundle('export * from "softland/ui";'), /indexedDB/);
 });
 
-test("unmounting frees a downloaded report at once", async (t) => {
-  const { page, press } = await start(t);
-  const [download] = await Promise.all([page.waitForEvent("download"), press("Download report")]);
-  const isHeld = () => page.evaluate((url) => fetch(url).then(Boolean, () => false), download.url());
-  assert.equal(await isHeld(), true);
-  await page.evaluate(() => unmount());
-  assert.equal(await isHeld(), false);
+test("on a phone, each status comes into view, and every control is a 44 px target", async (t) => {
+  const { inbox, page, press } = await start(t, "m1");
+  inbox.answer = () => "drop";
+  await page.setViewportSize({ width: 360, height: 640 });
+  await page.addStyleTag({ content: "main { height: 220px; overflow: auto }" });
+  await page.getByRole("radio", { name: "2 out of 5" }).check();
+  for (const [place, name] of ["Send feedback", "Send report"].entries()) {
+    await page.getByRole("button", { name }).evaluate((it) => it.scrollIntoView({ block: "end" }));
+    await press(name);
+    const status = page.getByRole("status").nth(place);
+    await status.getByText("Saved.").waitFor();
+    await eventually(async () => {
+      const [box, log] = [await status.boundingBox(), await page.locator("main").boundingBox()];
+      assert.ok(box.y >= log.y && box.y + box.height <= log.y + log.height, name);
+    });
+  }
+  const sides = await page
+    .locator(".card :is(button, input, textarea)")
+    .evaluateAll((all) => all.map((it) => Math.min(it.offsetWidth, it.offsetHeight)));
+  assert.deepEqual([sides.length, Math.min(...sides)], [12, 44]);
 });

@@ -39,7 +39,10 @@ inEachBrowser((openPage) => {
     return {
       inbox,
       page,
-      show: (error = {}) => page.evaluate((error) => app.show(error), error),
+      async show(error = {}) {
+        await page.evaluate((error) => app.show(error), error);
+        await page.find("[aria-expanded=false]").evaluateAll((all) => all.forEach((it) => it.click()));
+      },
       press: (name, place = 0) => page.find("button", name).evaluateAll((all, place) => all[place].click(), place),
       rate: (rating, place = 0) =>
         page.find("input", `${rating} out of 5`).evaluateAll((all, place) => all[place].click(), place),

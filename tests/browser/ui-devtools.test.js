@@ -33,7 +33,7 @@ test("Copy puts the details on the clipboard", async (t) => {
   const { page, mount, send } = await open(t, { permissions: ["clipboard-read", "clipboard-write"] });
   await mount();
   await send(NO_CREDIT);
-  for (const text of ["Technical details", "Copy"]) await page.getByText(text).click();
+  for (const text of ["Details", "Copy"]) await page.getByText(text).click();
   await page.getByText("Copied").waitFor();
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "No credit is left");
 });

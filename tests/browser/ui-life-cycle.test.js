@@ -1,8 +1,8 @@
 // What follows a first error: a closed dialog, a second press, a retry that fails, another language.
-/* global app, probe */
+/* global app */
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { EXPIRED, NO_CREDIT, SERVER, STEPS, TOOL, limited, openNotices } from "../support/notices.js";
+import { EXPIRED, NO_CREDIT, PHONE, SERVER, STEPS, TOOL, isCovered, limited, openNotices } from "../support/notices.js";
 import { socketServer } from "../support/socket-server.js";
 import { eventually, inEachBrowser } from "../support/webdriver.js";
 
@@ -10,16 +10,6 @@ const CUT = { type: "RUN_ERROR", message: "The request timed out" };
 const state = (state) => ({ type: "state", state });
 
 const DRAFT = '<div id="m1"></div><textarea aria-label="Message"></textarea>';
-const PHONE = { width: 360, height: 640 };
-
-/** Whether any toast lies over any element that matches. */
-const isCovered = (page, selector) =>
-  page.evaluate((selector) => {
-    probe.aim(document.body);
-    const boxes = (query) => probe.find(query).map((it) => it.getBoundingClientRect());
-    const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-    return boxes(".toaster li").some((toast) => boxes(selector).some((box) => overlap(toast, box)));
-  }, selector);
 
 inEachBrowser((openPage) => {
   const open = (t, options) => openNotices(openPage, t, options);
@@ -42,7 +32,7 @@ inEachBrowser((openPage) => {
         [await titles(), await dialog.count()],
         [["Your session has expired", "Usage limit reached"], 0],
       );
-      assert.equal(await page.find(".count").text(), "×2");
+      assert.equal(await page.find(".count").count(), 0);
       const before = await calls();
       await button("Sign in").click();
       assert.deepEqual(await calls(), [...before, ["sign-in", "session_expired", null]]);
@@ -112,7 +102,7 @@ inEachBrowser((openPage) => {
     assert.deepEqual([counts, await toasts.count(), await spoken()], [[3, 0], 0, []]);
   });
 
-  /** A socket whose server refuses it. */
+  /** A socket whose server refuses it. With `handlesRetry` null, the test mounts the notices itself. */
   async function openOutage(t, options, handlesRetry) {
     const peer = await socketServer(t);
     peer.refusal = 503;
@@ -121,7 +111,7 @@ inEachBrowser((openPage) => {
       ([url, options, handlesRetry]) => {
         const waits = { delayMs: 600_000, maxDelayMs: 600_000, attemptTimeoutMs: 9e6, graceMs: 1000 };
         app.socket = app.connect(url, { dispatcher: app.dispatcher, ...waits, ...options });
-        app.mount({ actions: handlesRetry ? { retry: () => app.socket.reconnect() } : {} });
+        if (handlesRetry !== null) app.mount({ actions: handlesRetry ? { retry: () => app.socket.reconnect() } : {} });
       },
       [peer.url, options, handlesRetry],
     );
@@ -154,6 +144,32 @@ inEachBrowser((openPage) => {
     await reaches("failed");
     await pass(60_000);
     assert.deepEqual(await titles(), ["Connection problem"]);
+  });
+
+  test("during an outage, Resume and a turn's Try again wait for the connection", async (t) => {
+    const { page, peer, send, tell, button, calls, reaches } = await openOutage(t, {}, null);
+    await page.evaluate(() => void app.mount({ handles: ["retry", "resume", "billing"] }));
+    await send(CUT, STEPS);
+    await tell("showChatError", NO_CREDIT);
+    const heldBack = (place) => page.find(`${place} .action`).evaluateAll((all) => all.map((it) => it.ariaDisabled));
+    assert.deepEqual([await heldBack("#m1"), await heldBack("li")], [["true", "true", "false"], ["false"]]);
+    await button("Resume").evaluate((it) => it.click());
+    assert.deepEqual(await calls(), []);
+
+    peer.refusal = 0;
+    await page.evaluate(() => app.socket.reconnect());
+    await reaches("open");
+    assert.deepEqual(await heldBack("#m1"), ["false", "false", "false"]);
+  });
+
+  test("a dismissed step limit leaves a way to resume, until the run goes on", async (t) => {
+    const { page, send, pass, button, titles, calls } = await open(t, { handles: ["resume"] });
+    await send(state("running"), STEPS);
+    await button("Dismiss").click();
+    await pass(600_000);
+    assert.deepEqual([await titles(), await page.find("#m1 .card").count()], [["Step limit reached"], 0]);
+    await button("Resume").click();
+    assert.deepEqual([await calls(), await titles()], [[["resume", "max_steps", null]], []]);
   });
 
   for (const [name, error] of Object.entries({ toasts: SERVER, "chat notices with no place": CUT })) {
@@ -201,12 +217,12 @@ inEachBrowser((openPage) => {
 
   test("a double click does not reach the toast that takes the place of the first", async (t) => {
     const { page, tell, calls, titles } = await open(t, { handles: ["retry"], mount: { maxToasts: 1 } });
-    for (const error of ["one", "two", "three"]) await tell("showErrorToast", error);
+    for (const error of ["error_one", "error_two", "error_three"]) await tell("showErrorToast", error);
     await page.find(".action").click(2);
     await page.find(".dismiss").click(2);
     assert.deepEqual(
-      [(await calls()).length, await page.find("li pre").texts(), (await titles()).length],
-      [1, ["one"], 1],
+      [(await calls()).length, (await page.find("li").text()).includes("error_one"), (await titles()).length],
+      [1, true, 1],
     );
   });
 
@@ -222,36 +238,25 @@ inEachBrowser((openPage) => {
         box.focus();
       }, edge);
       await send(SERVER, NO_CREDIT, limited(20));
-      assert.deepEqual([await titles(), await isCovered(page, "textarea")], [["Too many requests"], false]);
+      assert.deepEqual([(await titles()).length, await isCovered(page, "textarea")], [3, false]);
       await send(EXPIRED);
       assert.deepEqual([(await titles()).length, await isCovered(page, "dialog[open]")], [3, false]);
       await button("Sign in").click();
-      assert.deepEqual([(await titles()).length, await isCovered(page, "textarea")], [2, false]);
+      assert.deepEqual([(await titles()).length, await isCovered(page, "textarea")], [4, false]);
     });
   }
-
-  test("on a phone, toasts take turns, and one that fails a new turn comes first", async (t) => {
-    const { send, pass, titles } = await open(t, { size: PHONE });
-    await send(SERVER);
-    await send(NO_CREDIT);
-    assert.deepEqual(await titles(), ["Usage limit reached"]);
-    await send(state("running"), SERVER);
-    assert.deepEqual(await titles(), ["Server problem"]);
-    await pass(8000);
-    assert.deepEqual(await titles(), ["Usage limit reached"]);
-  });
 
   test("cards on screen follow the language whole, but for the app's own words", async (t) => {
     const { page, send, tell, pass } = await open(t, { handles: ["retry", "resume", "sign-in"] });
     await tell("show", { message: "Pick a model first.", kind: "config" });
     await send(limited(21), STEPS, EXPIRED);
-    await page.find("#m1 details").evaluate((it) => (it.open = true));
+    await page.find("#m1 .toggle").evaluate((it) => it.click());
     await pass(3000);
     const { messages } = await page.evaluate(() => (app.dispatcher.setLocale(app.ar), app.ar));
     const when = await page.evaluate(() => new Intl.RelativeTimeFormat("ar").format(18, "second"));
     const wordsOf = (kind) =>
       page.find(`[data-kind=${kind}]`).evaluate((card) => {
-        const texts = [...card.querySelectorAll("strong, .message, summary, .action")].map((it) => it.textContent);
+        const texts = [...card.querySelectorAll("strong, .message, .action, .toggle")].map((it) => it.textContent);
         return [card.lang, card.dir, card.querySelector(".dismiss").ariaLabel, ...texts];
       });
     const frame = (kind) => ["ar", "rtl", messages["ui.dismiss"], messages[`${kind}.title`]];
@@ -263,11 +268,11 @@ inEachBrowser((openPage) => {
       assert.deepEqual(await wordsOf(kind), [
         ...frame(kind),
         message,
-        messages["ui.details"],
         messages[`action.${action}`],
+        messages["ui.details"],
       ]);
     }
-    assert.deepEqual(await wordsOf("config"), [...frame("config"), "Pick a model first."]);
-    assert.equal(await page.find("#m1 details[open]").count(), 1);
+    assert.deepEqual(await wordsOf("config"), [...frame("config"), "Pick a model first.", messages["ui.details"]]);
+    assert.equal(await page.find("#m1 .fold").count(), 1);
   });
 });

@@ -6,7 +6,7 @@ import { assertAccessible } from "../support/page.js";
 import { inEachBrowser } from "../support/webdriver.js";
 
 const styleOf = (locator, name) => locator.evaluate((it, name) => getComputedStyle(it)[name], name);
-const unfold = (page) => page.find("details").evaluateAll((all) => all.forEach((it) => (it.open = true)));
+const unfold = (page) => page.find(".toggle").evaluateAll((all) => all.forEach((it) => it.click()));
 
 inEachBrowser((openPage) => {
   const open = (t, options) => openNotices(openPage, t, options);
@@ -32,7 +32,8 @@ inEachBrowser((openPage) => {
       return most;
     });
     assert.equal(most, 2);
-    assert.deepEqual(await page.find("li pre").texts(), ["problem number 98", "problem number 99"]);
+    const [front, back] = await page.find("li").texts();
+    assert.ok(front.includes("problem number 99") && back.includes("problem number 98"));
   });
 
   test("a toast with an action outlives a storm, and comes back when there is room", async (t) => {
@@ -40,7 +41,7 @@ inEachBrowser((openPage) => {
     await send(NO_CREDIT);
     await send(...Array.from({ length: 50 }, (_, index) => ({ error: `problem number ${index}` })));
     assert.deepEqual(await titles(), Array(3).fill("Something went wrong"));
-    await pass(10_000);
+    await pass(60_000);
     assert.deepEqual(await titles(), ["Usage limit reached"]);
   });
 
@@ -48,7 +49,7 @@ inEachBrowser((openPage) => {
     const { page, send, dialog, button, calls } = await open(t, { handles: ["sign-in"] });
     await send(...Array(50).fill(EXPIRED));
     assert.equal(await dialog.evaluate((it) => it.matches(":modal")), true);
-    await page.press("Tab", "Tab");
+    await page.press("Tab");
     assert.equal(await button("Sign in").hasFocus(), true);
     await page.press("Enter");
     await send(EXPIRED);
@@ -160,9 +161,9 @@ inEachBrowser((openPage) => {
     assert.deepEqual(await titles(), ["Usage limit reached"]);
     assert.equal(await button("First").hasFocus(), true);
 
-    await press("Tab", "Enter", "Tab", "Enter");
+    await press("Tab", "Tab", "Enter", "Tab", "Enter");
     await button("Copied").waitFor();
-    await press("Tab", "Enter");
+    await press("F8", "Tab", "Enter");
     assert.deepEqual(await calls(), [["billing", "quota", null]]);
     assert.equal(await button("First").hasFocus(), true);
 
@@ -172,20 +173,22 @@ inEachBrowser((openPage) => {
     assert.equal(await button("First").hasFocus(), true);
   });
 
-  test("a toast stays for 4 to 10 s, by its length, and a repeat starts its time anew", async (t) => {
+  test("the front toast stays for 4 to 10 s, by its length, a repeat starts its time anew, and the next waits", async (t) => {
     const { page, send, pass, titles } = await open(t);
     await page.evaluate(() => {
       const messages = { "unknown.title": "Oh", "unknown.message": "No", "server_error.message": "Long. ".repeat(99) };
       app.dispatcher.setLocale({ tag: "en", messages });
     });
-    await send({ error: "odd" }, SERVER);
+    await send(SERVER, { error: "odd" });
     await pass(3900);
     await send({ error: "odd" });
     await pass(3900);
-    assert.deepEqual(await titles(), ["Oh", "Server problem"]);
+    assert.deepEqual(await titles(), ["Server problem", "Oh"]);
     await pass(200);
     assert.deepEqual(await titles(), ["Server problem"]);
-    await pass(2100);
+    await pass(9800);
+    assert.deepEqual(await titles(), ["Server problem"]);
+    await pass(200);
     assert.deepEqual(await titles(), []);
   });
 
@@ -251,11 +254,11 @@ inEachBrowser((openPage) => {
 
   test("an outage stays through its retry, until it is resolved", async (t) => {
     const { page, send, pass, button, titles } = await open(t, { handles: ["retry"] });
-    await send(DROPPED, SERVER);
+    await send(SERVER, DROPPED);
     await button("Try again").click();
     await pass(60_000);
     await page.evaluate(() => app.dispatcher.resolve("timeout"));
-    assert.deepEqual(await titles(), ["Connection problem", "Server problem"]);
+    assert.deepEqual(await titles(), ["Server problem", "Connection problem"]);
     await page.evaluate(() => app.dispatcher.resolve("network"));
     assert.deepEqual(await titles(), ["Server problem"]);
   });
@@ -268,7 +271,7 @@ inEachBrowser((openPage) => {
     await show(TOOL, "m1");
     await show(STEPS, "m2");
     await show(SERVER, "gone");
-    assert.deepEqual(await page.find("#m1 .title").texts(), ["A tool didn't work×2"]);
+    assert.deepEqual(await page.find("#m1 .heading").texts(), ["A tool didn't work×2"]);
     assert.deepEqual(await titles(), ["Server problem"]);
     await button("Resume").click();
     assert.deepEqual(await calls(), [["resume", "max_steps", "m2"]]);
@@ -276,7 +279,7 @@ inEachBrowser((openPage) => {
 
     await page.evaluate(() => document.getElementById("m1").replaceChildren());
     await show(TOOL, "m1");
-    assert.deepEqual(await page.find("#m1 .title").texts(), ["A tool didn't work×3"]);
+    assert.deepEqual(await page.find("#m1 .heading").texts(), ["A tool didn't work×3"]);
   });
 
   test("with chat: false, chat notices are left to the app", async (t) => {
@@ -301,7 +304,7 @@ inEachBrowser((openPage) => {
     const { page, send } = await open(t);
     const text = 'unexpected <img src="x" onerror="alert(1)"> and <b>bold</b>';
     await send({ error: text });
-    assert.equal(await page.find("pre").text(), text);
+    assert.ok((await page.find(".card").text()).includes(text));
     assert.equal(await page.find("img,b").count(), 0);
   });
 
@@ -309,14 +312,14 @@ inEachBrowser((openPage) => {
     const { page, send } = await open(t, { mount: { maxToasts: 4 } });
     await send(limited(5), NO_CREDIT, { error: { code: 503, message: "down" } }, SERVER);
     const icons = await page.find(".icon").evaluateAll((all) => all.map((it) => [it.ariaLabel, it.innerHTML]));
-    assert.deepEqual([...new Map(icons).keys()], ["Notice", "Warning", "Error", "Critical"]);
+    assert.deepEqual([...new Map(icons).keys()], ["Critical", "Error", "Warning", "Notice"]);
     assert.equal(new Set(new Map(icons).values()).size, 4);
   });
 
   test("in Arabic on a 320 px screen, notices run right to left, fit, and use the catalogue's labels", async (t) => {
     const { page, send, pass, button } = await open(t, { size: { width: 320, height: 568 } });
     const { messages } = await page.evaluate(() => (app.dispatcher.setLocale(app.ar), app.ar));
-    await send({ error: "word".repeat(45) }, limited(9), TOOL, EXPIRED);
+    await send({ error: "word_".repeat(36) }, limited(9), TOOL, EXPIRED);
     await unfold(page);
     assert.equal(await button(messages["ui.dismiss"]).count(), 4);
     const facts = await page.find(".card").evaluateAll((cards) =>

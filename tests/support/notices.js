@@ -1,5 +1,5 @@
 // A page with the notices mounted, and errors to show there.
-/* global app */
+/* global app, probe */
 import assert from "node:assert/strict";
 import { bundle } from "./browser.js";
 
@@ -12,6 +12,8 @@ export const STEPS = { status_update: true, type: "error", message: "Agent reach
 export const limited = (seconds) => ({
   error: { code: "rate_limit_exceeded", message: `Please try again in ${seconds}s.` },
 });
+
+export const PHONE = { width: 360, height: 640 };
 
 export const BODY = `<button id="first">First</button><div id="m1"></div><div id="m2"></div>
   <dialog id="modal" aria-label="Settings"><button>Save</button></dialog>
@@ -30,8 +32,18 @@ export const script = await bundle(`
     const chat = (_, { msgId }) => document.getElementById(msgId ?? app.turn);
     return mountNotices(dispatcher, { actions, chat, ...options });
   }
-  window.app = { dispatcher, calls, turn: "m1", ar, connect, engineStatus, mount, mountNotices, retry };
+  window.app = { dispatcher, calls, turn: "m1", ar, connect, createDispatcher, engineStatus, mount, mountNotices, retry };
 `);
+
+/** Whether any toast lies over any element that matches. */
+export const isCovered = (page, selector) =>
+  page.evaluate(async (selector) => {
+    probe.aim(document.body);
+    await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+    const boxes = (query) => probe.find(query).map((it) => it.getBoundingClientRect());
+    const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    return boxes(".toaster li").some((toast) => boxes(selector).some((box) => overlap(toast, box)));
+  }, selector);
 
 /** Opens the page with `open` of `inEachBrowser`. The actions in `handles` get handlers that note their calls. */
 export async function openNotices(open, t, { handles, mount = {}, body = BODY, ...options } = {}) {
@@ -46,7 +58,8 @@ export async function openNotices(open, t, { handles, mount = {}, body = BODY, .
     pass: page.pass,
     calls: () => page.evaluate(() => app.calls),
     toasts: page.find(".toaster li"),
-    titles: page.find(".toaster li strong").texts,
+    /** Oldest first. */
+    titles: async () => (await page.find(".toaster li strong").texts()).reverse(),
     spoken: page.find(".spoken p").texts,
     dialog: page.find("dialog[open][role=alertdialog]"),
     button: (name) => page.find("button", name),
