@@ -1,5 +1,6 @@
-import { sanitizeShapes, settingsOf } from "../engine/settings.js";
+import { BUNDLED } from "../engine/index.js";
 import { safely } from "../flatten.js";
+import { checkedSettings, sanitizeShapes } from "../settings.js";
 import type { SanitizeOptions } from "../types.js";
 import { MAX_PROSE_LENGTH, createCleaner } from "./cleaner.js";
 
@@ -34,7 +35,7 @@ export interface Collector {
 
 /** Gathers start-up errors, such as MCP servers that fail to connect, so that they make one notice. */
 export function createCollector(options?: SanitizeOptions): Collector {
-  const settings = settingsOf(options, sanitizeShapes);
+  const settings = checkedSettings(options, sanitizeShapes, BUNDLED);
   const clean = createCleaner(() => settings);
   let errors: StartupError[] = [];
   let isEnabled = true;

@@ -30,10 +30,6 @@ export interface Database {
   close(): void;
 }
 
-export function hasIndexedDb(): boolean {
-  return safely(() => typeof indexedDB === "object") ?? false;
-}
-
 function resultOf<Result>(request: IDBRequest<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);

@@ -15,7 +15,9 @@ const MAX_ANSWER_BYTES = 64 << 10;
 export interface Exchange {
   /** Missing if the server was not reached. */
   answer?: Answer;
-  /** What to say if it is a failure. Not sanitized yet. */
+  /** Our own words for a failure. */
+  summary?: string;
+  /** The server's or the transport's words for it, not sanitized yet. */
   problem?: unknown;
 }
 
@@ -25,14 +27,14 @@ async function exchangeOf(result: unknown): Promise<Exchange> {
   const { status, headers } = response;
   const answer: Answer = { status, header: (name) => safely(() => headers.get(name)) ?? "" };
   const body = await readStart(response, MAX_ANSWER_BYTES);
-  return { answer, problem: status === 0 ? "Redirected" : `HTTP ${status} ${body}`.trim() };
+  return { answer, summary: status === 0 ? "Redirected" : `HTTP ${status}`, problem: body.trim() };
 }
 
 export async function upload(transport: Transport, items: Item[]): Promise<Exchange> {
   const controller = new AbortController();
   try {
     const exchange = exchangeOf(transport(copyOf(items), controller.signal));
-    return (await within(MAX_UPLOAD_MS, exchange)) ?? { problem: "No answer in time" };
+    return (await within(MAX_UPLOAD_MS, exchange)) ?? { summary: "No answer in time" };
   } catch (problem) {
     return { problem };
   } finally {

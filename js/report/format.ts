@@ -1,4 +1,4 @@
-// What is stored. Every later release must read version 1 whole; tests/cases/outbox-v1.json holds it to that.
+// What is stored. Every later release must read it whole: tests/cases/outbox-*.json hold what each release wrote.
 import { safely } from "../flatten.js";
 import { DURATION, OBJECT, TEXT, isRecord, oneOf, type Shape } from "../options.js";
 import type { Safe } from "./cleaner.js";
@@ -11,7 +11,7 @@ export type Item = Report | Feedback;
 export interface Entry extends OutboxRecord {
   item: Safe<Item>;
   lastError?: Safe<string>;
-  /** Equal for repeats of an error, and for ratings of one event. */
+  /** Equal for exact repeats of an error, and for ratings of one event. A report's own `fingerprint` is coarser. */
   fingerprint: string;
   /** Equal for ratings in one conversation. */
   conversation?: string;
@@ -21,10 +21,16 @@ export interface Entry extends OutboxRecord {
   bytes: number;
   /** Not in every version 1 entry: read it through `isAsked`. */
   isAsked?: boolean;
+  /** How many of its uploads ended in an outage, if any did. */
+  outages?: number;
 }
 
 /** Whether a user has asked to send it. A rating comes about in no other way. */
 export const isAsked = (entry: Entry): boolean => entry.isAsked === true || entry.item.type === "feedback";
+
+export const triesOf = ({ attempts, outages = 0 }: Entry): number => attempts + outages;
+
+export const countOf = ({ item }: { item: Item }): number => (item.type === "report" ? item.count : 1);
 
 /** Until when the service wants nothing of each type. */
 export type Pauses = Record<Item["type"], number>;

@@ -1,8 +1,10 @@
 // Makes reports and feedback from what the app hands over.
 import type { ReportEvent, StackFrame } from "../dispatch/types.js";
-import { safely, textOf } from "../flatten.js";
+import { UNAVAILABLE, safely, textOf } from "../flatten.js";
 import { isRecord } from "../options.js";
+import type { Settings } from "../settings.js";
 import { VERSION } from "../version.js";
+import { wordsFor } from "../wording.js";
 import { MAX_PROSE_LENGTH, assemble, ours, type Cleaner, type Safe } from "./cleaner.js";
 import { fingerprint } from "./fingerprint.js";
 import type { Entry } from "./format.js";
@@ -15,13 +17,21 @@ const MAX_ADDRESS_LENGTH = 1024;
 /** An item on its way into the outbox. */
 export type Draft = Pick<Entry, "item" | "fingerprint" | "conversation">;
 
+/** What the reporter knows of one occurrence. The draft may come later, if it must wait for the engine. */
+export interface OccurrenceState {
+  id: string;
+  context: ReportContext | undefined;
+  draft?: Draft;
+  isCounted?: boolean;
+}
+
 /** A copy that is safe to read, whatever its getters do. */
 const fieldsOf = <Value>(value: Value): Partial<NonNullable<Value>> => safely(() => ({ ...value })) ?? {};
 
 const whole = (value: unknown): number | undefined => (Number.isSafeInteger(value) ? (value as number) : undefined);
 
 /** Version 4. `crypto.randomUUID` is missing on pages without HTTPS. */
-function uuid(): string {
+export function uuid(): string {
   const random = crypto.getRandomValues(new Uint8Array(36));
   return "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx".replace(/[xy]/g, (digit, at: number) => {
     const nibble = (random[at] as number) & 15;
@@ -29,10 +39,13 @@ function uuid(): string {
   });
 }
 
-const stamp = (): { id: Safe<string>; time: Safe<string> } => ({
-  id: ours(uuid()),
+const stamp = (id = uuid()): { id: Safe<string>; time: Safe<string> } => ({
+  id: ours(id),
   time: ours(new Date().toISOString()),
 });
+
+/** A new draft for more of the same error. */
+export const repeatOf = ({ item, fingerprint }: Draft): Draft => ({ item: { ...item, ...stamp() }, fingerprint });
 
 /** Spread out, a text would pass the sanitizer a character at a time. */
 function metadataOf(value: unknown): object {
@@ -61,32 +74,46 @@ function frameOf(clean: Cleaner, frame: StackFrame): Safe<StackFrame> {
   });
 }
 
-/** A dispatcher's event is sanitized already, but not by the reporter's options, and the app may have changed it. */
-export function draftReport(clean: Cleaner, given: Partial<ReportEvent>, context: ReportContext | undefined): Draft {
+/** Equal for one fault in every session and deployment: without the frames, and without words that hold a digit. */
+function groupOf({ source, kind, reason, code, status, details }: Omit<Report, "fingerprint">): Safe<string> {
+  const words = details?.match(/[\p{L}\p{N}]+/gu)?.filter((word) => !/\d/.test(word));
+  return ours(fingerprint(source, kind, reason, code, status, words));
+}
+
+/** A dispatcher's event is sanitized already, but the app may have changed it or made it up. */
+export function draftReport(
+  clean: Cleaner,
+  settings: Settings,
+  state: OccurrenceState,
+  given: Partial<ReportEvent>,
+): Draft {
   const event = fieldsOf(given);
   const frames = safely(() => Array.from(event.stack?.slice(0, MAX_FRAMES) ?? []).filter(Boolean));
-  const item = assemble<Report>({
+  const kind = (clean.id(event.kind) ?? "unknown") as Safe<Report["kind"]>;
+  const reason = clean.id(event.reason) as Safe<Report["reason"]> | undefined;
+  const usualMessage = (): string => wordsFor({ kind, topic: reason }, undefined, settings).message ?? UNAVAILABLE;
+  const report = assemble<Omit<Report, "fingerprint">>({
     type: ours("report"),
-    ...stamp(),
-    source: clean.text(event.source ?? "unknown"),
-    kind: clean.text(event.kind ?? "unknown") as Safe<Report["kind"]>,
-    reason: clean.optional(event.reason) as Safe<Report["reason"]> | undefined,
-    severity: clean.text(event.severity ?? "medium") as Safe<Report["severity"]>,
-    message: clean.text(event.message, MAX_PROSE_LENGTH),
+    ...stamp(state.id),
+    source: clean.id(event.source) ?? ours("unknown"),
+    kind,
+    reason,
+    severity: (clean.id(event.severity) ?? "medium") as Safe<Report["severity"]>,
+    message: clean.optional(event.message, MAX_PROSE_LENGTH) ?? ours(usualMessage()),
     details: clean.optional(event.details, MAX_PROSE_LENGTH),
-    code: clean.optional(event.code),
+    code: clean.id(event.code),
     status: whole(event.status),
-    requestId: clean.optional(event.requestId),
-    msgId: clean.optional(event.msgId),
+    requestId: clean.id(event.requestId),
+    msgId: clean.id(event.msgId),
     count: 1,
-    context: contextOf(clean, context, event.metadata),
+    context: contextOf(clean, state.context, event.metadata),
     stack: (frames ?? []).map((frame) => frameOf(clean, fieldsOf(frame) as StackFrame)),
   });
   // Request ids and metadata differ from one repeat to the next, so they do not count.
-  const { source, kind, details, code, status, msgId, stack } = item;
-  const { sessionId, userId, operation } = item.context;
+  const { source, details, code, status, msgId, stack } = report;
+  const { sessionId, userId, operation } = report.context;
   return {
-    item,
+    item: { ...report, fingerprint: groupOf(report) },
     fingerprint: fingerprint(source, kind, details, code, status, msgId, stack[0], sessionId, userId, operation),
   };
 }
@@ -102,13 +129,21 @@ export function forSupport(
   const more = assemble<Pick<Report, "count" | "excerpt" | "conversationId" | "page" | "browser" | "version">>({
     count: Math.max(whole(count) ?? 1, 1),
     excerpt: clean.optional(excerpt, MAX_PROSE_LENGTH),
-    conversationId: clean.optional(fieldsOf(options).conversationId),
+    conversationId: clean.id(fieldsOf(options).conversationId),
     // Without the query and the fragment, where sign-ins and invitations put their codes.
     page: clean.optional(globalThis.location?.href.replace(/[?#].*/, ""), MAX_ADDRESS_LENGTH),
-    browser: clean.optional(globalThis.navigator?.userAgent),
+    browser: globalThis.navigator && ours(navigator.userAgent),
     version: ours(VERSION),
   });
   return { ...draft, item: { ...draft.item, ...more } };
+}
+
+/** What a customer may see of a report: enough for support to find it, and nothing of the cause. */
+export function forCustomer(report: Report): Report {
+  const { type, id, time, kind, severity, message, requestId, msgId, count, fingerprint } = report;
+  const { conversationId, page, browser, version } = report;
+  const shown = { type, id, time, kind, severity, message, requestId, msgId, count, fingerprint };
+  return { ...shown, source: "unknown", context: {}, stack: [], conversationId, page, browser, version };
 }
 
 /** From the id as it was given: two ids that the sanitizer hides would otherwise be the same conversation. */
@@ -124,18 +159,18 @@ export function ratingKey({ conversationId, eventId }: Partial<FeedbackInput>): 
 /** Undefined if the rating or an id is missing or wrong. */
 export function draftFeedback(
   clean: Cleaner,
-  input: FeedbackInput,
+  { conversationId, eventId, rating = 0, reason }: Partial<FeedbackInput>,
   context: ReportContext | undefined,
 ): Draft | undefined {
-  const { conversationId, eventId, rating = 0, reason } = fieldsOf(input);
   if (![1, 2, 3, 4, 5].includes(rating) || !textOf(conversationId) || !textOf(eventId)) return undefined;
+  const words = textOf(reason).trim();
   const item = assemble<Feedback>({
     type: ours("feedback"),
     ...stamp(),
-    conversationId: clean.text(conversationId),
-    eventId: clean.text(eventId),
+    conversationId: clean.id(conversationId) ?? ours(UNAVAILABLE),
+    eventId: clean.id(eventId) ?? ours(UNAVAILABLE),
     rating,
-    reason: clean.optional(textOf(reason).trim(), MAX_PROSE_LENGTH),
+    reason: words ? clean.text(words, MAX_PROSE_LENGTH) : undefined,
     context: contextOf(clean, context),
   });
   return { item, conversation: conversationKey(conversationId), fingerprint: ratingKey({ conversationId, eventId }) };

@@ -1,19 +1,22 @@
 // Takes items in, counts repeats, and keeps the store within its bounds.
-import { engineStatus } from "../engine/instance.js";
 import { utf8 } from "./fingerprint.js";
-import { isAsked, type Entry } from "./format.js";
+import { countOf, isAsked, type Entry } from "./format.js";
 import type { Draft } from "./items.js";
-import { evictions, takesRepeats, type Bounds } from "./retention.js";
+import { evictions, type Bounds } from "./retention.js";
+import { backoffMs } from "./schedule.js";
 import type { Contents, Store } from "./store.js";
 import type { Feedback } from "./types.js";
+
+/** Equal errors are counted together if they are less than this apart. */
+const REPEAT_WINDOW_MS = 3_600_000;
 
 export interface Outbox {
   /** Keeps a report that nobody has asked to send, or counts it with an equal one. */
   collect(draft: Draft): void;
   /** Keeps what a user has asked to send, and gives its id: the draft's own, unless the same rating still waits. */
   ask(draft: Draft): Promise<string>;
-  /** The item as `ask` would keep it. */
-  peek(draft: Draft): Promise<Entry["item"]>;
+  /** How often the error has happened in the last hour. */
+  total(draft: Draft): Promise<number>;
   /** Gives the failed entries that `isWanted` a new set of attempts, and returns their ids. */
   revive(isWanted: (id: string) => boolean): Promise<Set<string>>;
   clear(): Promise<void>;
@@ -27,23 +30,17 @@ interface Intake {
   dropped: number;
 }
 
-/** Without WebAssembly, each text in a draft is a placeholder. */
-const canKeep = (): boolean => engineStatus() === "ready";
-
 function countDropped(contents: Contents, count: number): void {
   if (count > 0) contents.ledger = { ...contents.ledger, dropped: contents.ledger.dropped + count };
 }
-
-const countOf = ({ item }: Draft): number => (item.type === "report" ? item.count : 1);
 
 function withCount<Counted extends Draft>(draft: Counted, count: number): Counted {
   return draft.item.type === "report" ? { ...draft, item: { ...draft.item, count } } : draft;
 }
 
-const lastSequence = ({ entries }: Contents): number => [...entries.values()].at(-1)?.sequence ?? 0;
-
-function entryOf(draft: Draft, sequence: number): Entry {
+function entryOf(draft: Draft, { entries }: Contents): Entry {
   const now = Date.now();
+  const sequence = ([...entries.values()].at(-1)?.sequence ?? 0) + 1;
   const bytes = utf8(JSON.stringify(draft.item)).length;
   return { ...draft, state: "saved", collectedAt: now, updatedAt: now, attempts: 0, sequence, nextTryAt: 0, bytes };
 }
@@ -53,52 +50,42 @@ function revived(entry: Entry): Entry {
   return { ...entry, state: "saved", attempts: 0, nextTryAt: 0, updatedAt: Date.now() };
 }
 
-function admit(contents: Contents, { drafts, dropped }: Intake): void {
+/** The entries of the last hour that stand for the same error, oldest first. */
+function repeatsOf({ fingerprint }: Draft, { entries }: Contents): Entry[] {
+  const isRecent = ({ collectedAt }: Entry): boolean => Math.abs(Date.now() - collectedAt) < REPEAT_WINDOW_MS;
+  return [...entries.values()].filter((entry) => entry.fingerprint === fingerprint && isRecent(entry));
+}
+
+/** A report that a user has asked for counts all before it. Any other counts only those since the last. */
+function totalOf(draft: Draft, contents: Contents): number {
+  const own = contents.entries.get(draft.item.id);
+  const add = (sum: number, entry: Entry): number => Math.max(sum, countOf(entry) + (isAsked(entry) ? 0 : sum));
+  return Math.max(countOf(draft), repeatsOf(draft, contents).reduce(add, 0), own ? countOf(own) : 0);
+}
+
+/** Counts them in the error's waiting report, or else in a new one, which waits longer the more there have been. */
+export function addOccurrences(contents: Contents, draft: Draft, count: number): void {
+  const earlier = repeatsOf(draft, contents);
+  const latest = earlier.at(-1);
+  const isOpen = latest?.state === "saved" && !isAsked(latest);
+  const nextTryAt = latest ? Date.now() + backoffMs(earlier.length) : 0;
+  const entry = isOpen ? latest : { ...entryOf(withCount(draft, 0), contents), nextTryAt };
+  contents.entries.set(entry.item.id, { ...withCount(entry, countOf(entry) + count), updatedAt: Date.now() });
+}
+
+/** The entry whose place a user's request takes: the event's last rating, or the report that counts this occurrence. */
+function predecessorOf(draft: Draft, contents: Contents): Entry | undefined {
   const { entries } = contents;
-  const latest = new Map([...entries.values()].map((entry) => [entry.fingerprint, entry]));
-  let sequence = lastSequence(contents);
-  for (const [fingerprint, { draft, count }] of drafts) {
-    const earlier = latest.get(fingerprint);
-    const entry =
-      earlier && takesRepeats(earlier, Date.now())
-        ? { ...withCount(earlier, countOf(earlier) + count), updatedAt: Date.now() }
-        : entryOf(withCount(draft, count), ++sequence);
-    entries.set(entry.item.id, entry);
-  }
-  countDropped(contents, dropped);
+  if (draft.item.type === "feedback") return [...entries.values()].find((it) => it.fingerprint === draft.fingerprint);
+  const latest = repeatsOf(draft, contents).at(-1);
+  return entries.get(draft.item.id) ?? (latest && !isAsked(latest) && latest.state !== "sent" ? latest : undefined);
 }
 
-/** What asking for a draft does: it keeps an entry that is the same, or else it may take the place of one. */
-interface Standing {
-  same?: Entry;
-  superseded?: Entry;
-}
-
-/** A changed rating has a new id, so that a server that ignores resends still takes it. */
-function ratingStanding({ rating, reason }: Feedback, earlier: Entry | undefined): Standing {
-  const unsent = earlier?.state === "sent" ? undefined : (earlier?.item as Feedback | undefined);
-  return unsent?.rating === rating && unsent.reason === reason ? { same: earlier } : { superseded: earlier };
-}
-
-function standingOf({ item, fingerprint }: Draft, { entries }: Contents): Standing {
-  const latest = [...entries.values()].filter((entry) => entry.fingerprint === fingerprint).at(-1);
-  if (item.type === "feedback") return ratingStanding(item, latest);
-  const own = entries.get(item.id);
-  const tally = own ?? (latest && takesRepeats(latest, Date.now()) ? latest : undefined);
-  // While nobody has asked for an error's tally and it has not gone, this occurrence takes it over.
-  return tally && !isAsked(tally) && tally.state !== "sent" ? { superseded: tally } : { same: own };
-}
-
-function takingOver(draft: Draft, superseded: Entry | undefined): Draft {
-  return superseded ? withCount(draft, Math.max(countOf(draft), countOf(superseded))) : draft;
-}
-
-function admitAsked(contents: Contents, draft: Draft): string {
-  const { same, superseded } = standingOf(draft, contents);
-  const entry = same ? revived(same) : entryOf(takingOver(draft, superseded), lastSequence(contents) + 1);
-  if (superseded) contents.entries.delete(superseded.item.id);
-  contents.entries.set(entry.item.id, { ...entry, isAsked: true });
-  return entry.item.id;
+/** A changed rating is a new request with a new id, so that a server that ignores resends still takes it. */
+function isSameRequest({ item }: Draft, earlier: Entry): boolean {
+  if (item.type === "report") return isAsked(earlier);
+  const { rating, reason } = earlier.item as Feedback;
+  return earlier.state !== "sent" && rating === item.rating && reason === item.reason;
 }
 
 function prune(contents: Contents, bounds: Bounds): void {
@@ -120,7 +107,8 @@ export function createOutbox(store: Store, bounds: Bounds, onCollected: () => vo
     const opened: Intake = { drafts: new Map(), dropped: 0 };
     void store.update((contents) => {
       if (intake === opened) intake = undefined;
-      admit(contents, opened);
+      for (const { draft, count } of opened.drafts.values()) addOccurrences(contents, draft, count);
+      countDropped(contents, opened.dropped);
       prune(contents, bounds);
       onCollected();
     });
@@ -132,8 +120,7 @@ export function createOutbox(store: Store, bounds: Bounds, onCollected: () => vo
       const { drafts } = (intake ??= openIntake());
       const earlier = drafts.get(draft.fingerprint);
       if (earlier) earlier.count++;
-      else if (canKeep()) drafts.set(draft.fingerprint, { draft, count: 1 });
-      else intake.dropped++;
+      else drafts.set(draft.fingerprint, { draft, count: 1 });
       if (drafts.size <= bounds.maxRecords) return;
       const [oldest = ""] = drafts.keys();
       drafts.delete(oldest);
@@ -142,17 +129,16 @@ export function createOutbox(store: Store, bounds: Bounds, onCollected: () => vo
 
     ask: (draft) =>
       update((contents) => {
-        const id = canKeep() ? admitAsked(contents, draft) : undefined;
-        if (!id) countDropped(contents, 1);
+        const earlier = predecessorOf(draft, contents);
+        const counted = withCount(draft, totalOf(draft, contents));
+        const entry = earlier && isSameRequest(draft, earlier) ? revived(earlier) : entryOf(counted, contents);
+        if (earlier && earlier.item.id !== entry.item.id) contents.entries.delete(earlier.item.id);
+        contents.entries.set(entry.item.id, { ...entry, isAsked: true });
         prune(contents, bounds);
-        return id ?? draft.item.id;
+        return entry.item.id;
       }),
 
-    peek: (draft) =>
-      update((contents) => {
-        const { same, superseded } = standingOf(draft, contents);
-        return { ...takingOver(draft, superseded).item, ...same?.item } as Entry["item"];
-      }),
+    total: (draft) => update((contents) => totalOf(draft, contents)),
 
     revive: (isWanted) =>
       update(({ entries }) => {

@@ -1,6 +1,6 @@
 import { checkOptions, checkValue, type Shape } from "../options.js";
 import type { Item } from "./format.js";
-import { HTTP, retryAfter, type Service } from "./services.js";
+import { HTTP, type Service } from "./services.js";
 import { ADDRESS, LEVELS, exceptionOf, extrasOf, following, labelsOf, post } from "./transports.js";
 import type { Transport } from "./types.js";
 
@@ -15,11 +15,8 @@ const TOKEN: Shape = [(value) => typeof value === "string" && value.trim() !== "
 
 /** Over its quota, the capture endpoint drops events behind a plain 200, so there is no limit to read there. */
 const POSTHOG: Service = {
-  maxBatch: Infinity,
-  gapMs: 0,
-  failureOf: (status) =>
-    status >= 400 && status < 500 && status !== 408 && status !== 429 ? "rejected" : HTTP.failureOf(status),
-  limitsOf: retryAfter,
+  ...HTTP,
+  failureOf: (status) => (status >= 400 && HTTP.failureOf(status) === "refused" ? "rejected" : HTTP.failureOf(status)),
 };
 
 function propertiesOf(item: Item): object {
@@ -36,6 +33,7 @@ function propertiesOf(item: Item): object {
         stacktrace: frames.length > 0 ? { type: "raw", frames } : undefined,
       },
     ],
+    $exception_fingerprint: item.fingerprint,
     $exception_level: LEVELS[item.severity],
     ...labelsOf(item),
     ...extrasOf(item),

@@ -1,14 +1,15 @@
-import { sanitizeShapes, settingsOf } from "../engine/settings.js";
-import { safely } from "../flatten.js";
+import type { ReportEvent } from "../dispatch/types.js";
+import { flattenError, isError, safely } from "../flatten.js";
 import { COUNT, DURATION, FUNCTION, checkValue, isRecord, type Shapes } from "../options.js";
+import { noticeOf } from "../reading/read.js";
+import { checkedSettings, sanitizeShapes } from "../settings.js";
 import { createCleaner } from "./cleaner.js";
-import { hasIndexedDb } from "./database.js";
-import { createDrafts } from "./drafts.js";
 import { copyOf, type Entry } from "./format.js";
-import { conversationKey, ratingKey, type Draft } from "./items.js";
-import { createOutbox, type Outbox } from "./outbox.js";
+import { conversationKey, draftFeedback, draftReport, forCustomer, forSupport, ratingKey, uuid } from "./items.js";
+import type { Draft, OccurrenceState } from "./items.js";
+import { createOutbox } from "./outbox.js";
 import { createSources } from "./sources.js";
-import { createStore, type Store } from "./store.js";
+import { createStore } from "./store.js";
 import { createTracker } from "./tracker.js";
 import type { Feedback, Occurrence, OutboxRecord, Report, Reporter, ReporterOptions, UploadState } from "./types.js";
 import { createUploader, idleUploader } from "./uploader.js";
@@ -29,73 +30,92 @@ function recordOf({ item, state, collectedAt, updatedAt, uploadedAt, attempts, l
   return copyOf({ item, state, collectedAt, updatedAt, uploadedAt, attempts, lastError });
 }
 
-function readersOf(store: Store, outbox: Outbox): Pick<Reporter, "feedbackOf" | "outbox"> {
-  return {
-    feedbackOf(conversationId) {
-      const key = conversationKey(conversationId);
-      return outbox.update(({ entries }) =>
-        [...entries.values()]
-          .filter(({ conversation }) => conversation === key)
-          .map(({ item, state }) => ({ ...copyOf(item as Feedback), state })),
-      );
-    },
-
-    async outbox() {
-      const contents = await outbox.update(({ entries, ledger }) => ({
-        records: [...entries.values()].map(recordOf),
-        dropped: ledger.dropped,
-      }));
-      return { ...contents, storage: store.isDurable() ? "indexeddb" : "memory" };
-    },
-  };
-}
-
-/** Sanitizes errors and feedback, stores them, and then delivers each at least once. */
-export function createReporter(options: ReporterOptions = {}): Required<Reporter> {
-  const sources = createSources(settingsOf(options, reporterShapes), collect);
+/** Sanitizes errors and feedback, stores them, and delivers them when it can. */
+export function createReporter(options: ReporterOptions = {}): Reporter {
+  const sources = createSources(checkedSettings(options, reporterShapes), collect);
   const { transport, context, batchSize = 20, batchWaitMs = 0, database = "softland" } = options;
   const { maxRecords = 1000, maxBytes = 5 << 20, maxAgeMs = 30 * 86_400_000 } = options;
 
   const clean = createCleaner(sources.settings);
-  const drafts = createDrafts(clean, sources.settings, context);
-  const store = createStore(database !== false && hasIndexedDb() ? database : undefined);
+  const store = createStore(database !== false && safely(() => typeof indexedDB === "object") ? database : undefined);
   const outbox = createOutbox(store, { maxRecords, maxBytes, maxAgeMs }, () => uploader.collected());
   const tracker = createTracker(store);
   const uploader = transport
     ? createUploader(store, { outbox, clean, transport, batchSize, batchWaitMs, onSettled: tracker.settled })
     : idleUploader(store);
 
-  /** So that an event that is also sent by hand, or heard twice, is counted once. */
-  const seen = new WeakSet<object>();
+  const { afterLoad } = sources;
+  const contextNow = (): OccurrenceState["context"] => (typeof context === "function" ? safely(context) : context);
+
+  /** So that an occurrence has one id, and is counted once, however often it is heard, shown or sent. */
+  const occurrences = new WeakMap<object, OccurrenceState>();
+
+  function stateOf(event: Occurrence): OccurrenceState {
+    const state = occurrences.get(event) ?? { id: uuid(), context: contextNow() };
+    if (Object(event) === event) occurrences.set(event, state);
+    return state;
+  }
+
+  function withDraft<Result>(event: Occurrence, use: (draft: Draft) => Result | Promise<Result>): Promise<Result> {
+    const state = stateOf(event);
+    sources.loadEngine();
+    return afterLoad(() => {
+      const settings = sources.settings();
+      const notice = safely(() => isError(event)) ? noticeOf(flattenError(event), settings) : (event as ReportEvent);
+      return use((state.draft ??= draftReport(clean, settings, state, notice)));
+    });
+  }
 
   function collect(event: Occurrence): void {
-    if (!seen.has(event)) outbox.collect(drafts.report(event));
-    seen.add(event);
+    if (!stateOf(event).isCounted) void withDraft(event, outbox.collect);
+    stateOf(event).isCounted = true;
   }
 
   const deliver = (draft: Draft): Promise<UploadState> =>
     tracker.follow(draft, outbox.ask(draft), (id) => uploader.flush(({ item }) => item.id === id));
 
   return {
-    ...readersOf(store, outbox),
     attach: sources.attach,
-    flush: () => uploader.flush(() => true),
-    preview: async (event, sendOptions) => copyOf(await outbox.peek(drafts.askedReport(event, sendOptions))) as Report,
+    flush: () => afterLoad(() => uploader.flush(() => true)),
 
-    async send(event, sendOptions) {
-      if (Object(event) === event) seen.add(event);
-      return deliver(drafts.askedReport(event, sendOptions));
+    feedback(input) {
+      const [given, context] = [safely(() => ({ ...input })), contextNow()];
+      sources.loadEngine(Boolean(given?.reason));
+      return afterLoad(() => {
+        const draft = draftFeedback(clean, given ?? {}, context);
+        return draft ? deliver(draft) : "failed";
+      });
     },
 
-    async feedback(input) {
-      const draft = drafts.feedback(input);
-      return draft ? deliver(draft) : "failed";
+    send(event, sendOptions) {
+      stateOf(event).isCounted = true;
+      return withDraft(event, (draft) => deliver(forSupport(clean, draft, event as ReportEvent, sendOptions)));
     },
+
+    preview: (event, sendOptions) =>
+      withDraft(event, async (draft) => {
+        const asked = forSupport(clean, draft, event as ReportEvent, sendOptions);
+        const report = { ...asked.item, count: await outbox.total(asked) } as Report;
+        return copyOf(safely(() => (event as ReportEvent).audience) === "customer" ? forCustomer(report) : report);
+      }),
 
     watch(subject, listener) {
       checkValue("listener", listener, FUNCTION);
       const ratings = safely(() => "eventId" in subject && ratingKey(subject));
-      return tracker.watch(ratings || drafts.report(subject as Occurrence).item.id, listener);
+      return tracker.watch(ratings || stateOf(subject as Occurrence).id, listener);
+    },
+
+    async feedbackOf(conversationId) {
+      const key = conversationKey(conversationId);
+      const entries = await afterLoad(() => outbox.update(({ entries }) => [...entries.values()]));
+      const ratings = entries.filter(({ conversation }) => conversation === key);
+      return ratings.map(({ item, state }) => ({ ...copyOf(item as Feedback), state }));
+    },
+
+    async outbox() {
+      const { entries, ledger } = await afterLoad(() => outbox.update((contents) => contents));
+      const storage = store.isDurable() ? "indexeddb" : "memory";
+      return { records: [...entries.values()].map(recordOf), dropped: ledger.dropped, storage };
     },
 
     async resend(wanted) {
@@ -103,13 +123,13 @@ export function createReporter(options: ReporterOptions = {}): Required<Reporter
       await uploader.flush(({ item }) => ids.has(item.id));
     },
 
-    clear: () => outbox.clear().then(() => tracker.settled([])),
+    clear: () => afterLoad(outbox.clear).then(() => tracker.settled([])),
 
     close() {
       sources.detachAll();
       uploader.stop();
       tracker.close();
-      void store.update(() => undefined).then(store.close);
+      void afterLoad(() => store.update(() => undefined)).then(store.close);
     },
   };
 }

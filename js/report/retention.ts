@@ -1,9 +1,6 @@
 // What the outbox keeps.
 import { isAsked, type Entry } from "./format.js";
 
-/** An error that goes on is sent again this often, so that it does not look fixed. */
-const REPEAT_WINDOW_MS = 3_600_000;
-
 /** A delivered report is kept only to count repeats and to be looked at. Delivered feedback is still shown. */
 const SENT_REPORT_AGE_MS = 86_400_000;
 
@@ -19,11 +16,6 @@ export interface Bounds {
 function rankOf(entry: Entry): number {
   const { state, item } = entry;
   return EVICTION_ORDER.indexOf(state === "sent" ? `sent ${item.type}` : isAsked(entry) ? `${state} asked` : state);
-}
-
-/** Whether this entry still stands for an equal error that comes now. */
-export function takesRepeats({ collectedAt }: Entry, now: number): boolean {
-  return Math.abs(now - collectedAt) < REPEAT_WINDOW_MS;
 }
 
 function isExpired(

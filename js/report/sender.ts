@@ -1,11 +1,12 @@
 // Uploads one batch, and writes down what came of it.
 import { sleep } from "../timers.js";
-import type { Cleaner } from "./cleaner.js";
+import { ours, type Cleaner } from "./cleaner.js";
 import { upload } from "./exchange.js";
-import type { Entry, Item } from "./format.js";
-import type { Outbox } from "./outbox.js";
-import { afterUpload, nextStep, offlineBackoffMs, type Step } from "./schedule.js";
-import { pausesOf, verdictOf, type Limit, type Verdict } from "./services.js";
+import { countOf, isAsked, type Entry, type Item } from "./format.js";
+import { repeatOf } from "./items.js";
+import { addOccurrences, type Outbox } from "./outbox.js";
+import { afterUpload, backoffMs, jitter, nextStep, type Step } from "./schedule.js";
+import { pausesOf, verdictOf, type Verdict } from "./services.js";
 import type { Contents } from "./store.js";
 import { serviceOf } from "./transports.js";
 import type { Transport } from "./types.js";
@@ -22,27 +23,24 @@ export interface SenderParts {
 export interface Sender {
   /** Of the entries that `isWanted`. Urgency skips all waiting but the service's pauses. */
   next(isWanted: (entry: Entry) => boolean, isUrgent: boolean): Promise<Step>;
-  send(batch: Entry[]): Promise<Verdict>;
+  /** Gives whether the server answered. */
+  send(batch: Entry[]): Promise<boolean>;
 }
 
 function settle(contents: Contents, batch: Entry[], verdict: Verdict, lastError: Entry["lastError"]): void {
   const now = Date.now();
   // One for the batch, so that it comes back as a batch.
   const random = Math.random();
-  const outcome = verdict === "accepted" ? { uploadedAt: now } : { lastError };
-  for (const { item } of batch) {
-    // It may have been counted, replaced or cleared in the meantime.
-    const entry = contents.entries.get(item.id);
-    if (entry?.state !== "saved") continue;
-    const progress = afterUpload(verdict, entry.attempts, random, now);
-    contents.entries.set(item.id, { ...entry, ...progress, ...outcome, updatedAt: now });
+  for (const uploaded of batch) {
+    // It may have been counted, asked for, replaced or cleared in the meantime.
+    const entry = contents.entries.get(uploaded.item.id);
+    if (entry?.state !== "saved" || isAsked(entry) !== isAsked(uploaded)) continue;
+    const outcome = verdict === "accepted" ? { item: uploaded.item } : { lastError };
+    const progress = afterUpload(verdict, entry, random, now);
+    contents.entries.set(entry.item.id, { ...entry, ...progress, ...outcome, updatedAt: now });
+    const unsent = countOf(entry) - countOf(uploaded);
+    if (verdict === "accepted" && unsent > 0) addOccurrences(contents, repeatOf(entry), unsent);
   }
-}
-
-function pause(contents: Contents, limits: Limit[]): void {
-  const { ledger } = contents;
-  if (limits.length === 0) return;
-  contents.ledger = { ...ledger, pausedUntil: { ...ledger.pausedUntil, ...pausesOf(limits, Date.now()) } };
 }
 
 export function createSender({ outbox, clean, transport, batchSize, batchWaitMs, onSettled }: SenderParts): Sender {
@@ -50,13 +48,13 @@ export function createSender({ outbox, clean, transport, batchSize, batchWaitMs,
   const fullSize = Math.min(batchSize, service.maxBatch);
   let size = fullSize;
   // Not stored, so that a new visit tries at once.
-  let offline = { failures: 0, until: 0 };
+  let outage = { failures: 0, until: 0 };
   let lastAnswerAt = -Infinity;
 
   return {
     next: (isWanted, isUrgent) =>
       outbox.update(({ entries, ledger: { pausedUntil } }) => {
-        const schedule = { batchSize: size, batchWaitMs, pausedUntil, offlineUntil: offline.until, isUrgent };
+        const schedule = { batchSize: size, batchWaitMs, pausedUntil, outageUntil: outage.until, isUrgent };
         const step = nextStep([...entries.values()].filter(isWanted), schedule, Date.now());
         if (!Array.isArray(step)) size = fullSize;
         return step;
@@ -66,19 +64,24 @@ export function createSender({ outbox, clean, transport, batchSize, batchWaitMs,
       const restMs = service.gapMs - Math.abs(Date.now() - lastAnswerAt);
       if (restMs > 0) await sleep(restMs);
       const items = batch.map(({ item }) => item);
-      const { answer, problem } = await upload(transport, items);
+      const { answer, summary, problem } = await upload(transport, items);
       lastAnswerAt = Date.now();
 
       const verdict = verdictOf(service, answer, batch.length);
-      const failures = answer ? 0 : offline.failures + 1;
-      offline = { failures, until: answer ? 0 : Date.now() + offlineBackoffMs(failures, Math.random()) };
+      const failures = verdict === "outage" ? outage.failures + 1 : 0;
+      // Other records' successes must not bring one that keeps failing back to the shortest wait.
+      const round = Math.max(failures, batch[0]?.outages ?? 0);
+      outage = { failures, until: failures && lastAnswerAt + jitter(backoffMs(round), Math.random()) };
+      const limits = answer ? service.limitsOf(answer, lastAnswerAt) : [];
+      const lastError = ours([summary, clean.optional(problem)].filter(Boolean).join(" "));
       if (verdict === "split") size = Math.ceil(batch.length / 2);
       await outbox.update((contents) => {
-        settle(contents, batch, verdict, verdict === "accepted" ? undefined : clean.text(problem));
-        pause(contents, answer ? service.limitsOf(answer, Date.now()) : []);
+        settle(contents, batch, verdict, lastError);
+        const pausedUntil = { ...contents.ledger.pausedUntil, ...pausesOf(limits, lastAnswerAt) };
+        if (limits.length > 0) contents.ledger = { ...contents.ledger, pausedUntil };
       });
       onSettled(verdict === "accepted" ? items : []);
-      return verdict;
+      return answer !== undefined;
     },
   };
 }

@@ -1,5 +1,6 @@
 import { safely } from "../flatten.js";
 import { TEXT, checkOptions, optionError } from "../options.js";
+import { VERSION } from "../version.js";
 import type { Item } from "./format.js";
 import { retryAfter, secondsAsMs, type Limit, type Service } from "./services.js";
 import { ADDRESS, LEVELS, exceptionOf, extrasOf, following, labelsOf, post } from "./transports.js";
@@ -12,6 +13,9 @@ export interface SentryTransportOptions {
   release?: string;
   environment?: string;
 }
+
+/** Without this setting, Sentry stores the IP address of whoever sends a JavaScript event. */
+const SDK = { name: "softland", version: VERSION, settings: { infer_ip: "never" } };
 
 /** `seconds:category;category:scope:reason`, where no category means all. */
 function limitsIn(text: string): Limit[] {
@@ -73,6 +77,7 @@ function payloadOf(item: Item): object {
   const { frames, ...exception } = exceptionOf(item);
   return {
     level: LEVELS[item.severity],
+    fingerprint: item.fingerprint && [item.fingerprint],
     exception: { values: [{ ...exception, stacktrace: frames.length > 0 ? { frames } : undefined }] },
     tags: tagsOf({ ...labelsOf(item), sessionId, operation }),
     user,
@@ -92,7 +97,7 @@ export function sentryTransport(options: SentryTransportOptions): Transport {
     const lines = [
       { event_id, sent_at: new Date().toISOString(), dsn: tunnel && dsn },
       { type: item.type === "report" ? "event" : "feedback" },
-      { event_id, timestamp, platform: "javascript", release, environment, ...payloadOf(item) },
+      { event_id, timestamp, platform: "javascript", sdk: SDK, release, environment, ...payloadOf(item) },
     ];
     // As plain text, which needs no preflight.
     return post(tunnel ?? endpoint, lines.map((line) => JSON.stringify(line)).join("\n"), signal);

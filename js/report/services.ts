@@ -15,14 +15,14 @@ const SPLITTING = [400, 413, 422];
 /** What became of an upload. */
 export type Verdict =
   | "accepted"
-  /** It may be tried again. */
+  /** The service is down, busy or out of reach. That says nothing of the records, so it uses no attempt. */
+  | "outage"
+  /** It uses an attempt. */
   | "refused"
   /** It must not be tried again. */
   | "rejected"
   /** The batch is too large or holds a bad record: its halves may do better. */
-  | "split"
-  | "limited"
-  | "unreachable";
+  | "split";
 
 export interface Answer {
   status: number;
@@ -61,13 +61,13 @@ export function retryAfter({ status, header }: Answer, now: number): Limit[] {
 export const HTTP: Service = {
   maxBatch: Infinity,
   gapMs: 0,
-  failureOf: (status) => (status === 429 ? "limited" : "refused"),
+  failureOf: (status) => (status >= 500 || status === 408 || status === 429 ? "outage" : "refused"),
   limitsOf: retryAfter,
 };
 
 /** There is no answer if the server was not reached. */
 export function verdictOf(service: Service, answer: Answer | undefined, batchSize: number): Verdict {
-  if (!answer) return "unreachable";
+  if (!answer) return "outage";
   const { status } = answer;
   if (status >= 200 && status < 300) return "accepted";
   return batchSize > 1 && SPLITTING.includes(status) ? "split" : service.failureOf(status);

@@ -1,15 +1,27 @@
-// The attached dispatchers: where reports come from, and whose options decide what is hidden.
+// The attached dispatchers: where reports come from, whose options decide what is hidden, and whose engine hides it.
 import { strictest } from "../combine.js";
-import { controlsOf } from "../dispatch/dispatcher.js";
+import { controlsOf } from "../dispatch/controls.js";
 import type { Dispatcher, ReportEvent } from "../dispatch/types.js";
-import type { Settings } from "../engine/settings.js";
+import { NO_ENGINE, onDemand, type ImportEngine } from "../engine/loader.js";
 import { BOOLEAN, checkOptions } from "../options.js";
+import { optionsIn, type Settings } from "../settings.js";
+import { within } from "../timers.js";
 import { UNCAUGHT_SOURCES } from "./transports.js";
 import type { Reporter } from "./types.js";
 
+/** After this, a record is kept without its texts. Until then it would be lost with the page. */
+const MAX_ENGINE_WAIT_MS = 5000;
+
+/** A bundler gives it a chunk of its own. */
+const importEngine: ImportEngine = () => import("../engine/index.js");
+
 export interface Sources extends Pick<Reporter, "attach"> {
-  /** They hide whatever the reporter's own, or those of an attached dispatcher, would. */
+  /** They hide whatever the reporter's own would, or those of any dispatcher that was attached. */
   settings(): Settings;
+  /** Starts to load the engine. If the dispatchers do without one, so does the reporter, unless a user has typed text. */
+  loadEngine(hasTypedText?: boolean): void;
+  /** Calls `act` at once, or after the load that is under way. Calls keep their order. */
+  afterLoad<Result>(act: () => Result | Promise<Result>): Promise<Result>;
   detachAll(): void;
 }
 
@@ -30,27 +42,40 @@ function trackUncaught(dispatcher: Dispatcher): (() => void)[] {
 }
 
 export function createSources(own: Settings, onReport: (event: ReportEvent) => void): Sources {
-  /** The settings of each attached dispatcher, by the function that detaches it. */
-  const attached = new Map<() => void, Settings>();
-  let merged: Settings | undefined;
+  const attached = new Set<() => void>();
+  const known = new WeakSet<Dispatcher>();
+  let settings = own;
+  let loading: Promise<void> | undefined;
 
   return {
     attach(dispatcher, options = {}) {
-      const settings = controlsOf(dispatcher).settings();
+      const controls = controlsOf(dispatcher);
       checkOptions(options, { uncaught: BOOLEAN });
+      if (!known.has(dispatcher)) {
+        known.add(dispatcher);
+        // The dispatcher shortens an error's text, and could cut a secret that it does not know in two.
+        controls.hide({ ...optionsIn(own.json), patterns: own.patterns });
+        settings = strictest([settings, controls.settings()]);
+      }
       const stops = [dispatcher.on("report", onReport), ...(options.uncaught ? trackUncaught(dispatcher) : [])];
       const detach = (): void => {
         for (const stop of stops) stop();
         attached.delete(detach);
-        merged = undefined;
       };
-      attached.set(detach, settings);
-      merged = undefined;
+      attached.add(detach);
       return detach;
     },
-    settings: () => (merged ??= strictest([own, ...attached.values()])),
+    settings: () => settings,
+    loadEngine(hasTypedText) {
+      if (settings.loader === NO_ENGINE && (hasTypedText || attached.size === 0)) {
+        settings = { ...settings, loader: onDemand(importEngine, (engine) => engine.check(settings)) };
+      }
+      if (settings.loader === NO_ENGINE || settings.loader.current()) return;
+      loading ??= within(MAX_ENGINE_WAIT_MS, Promise.resolve(settings.loader.wait())).then(() => (loading = undefined));
+    },
+    afterLoad: async (act) => (loading ? loading.then(act) : act()),
     detachAll() {
-      for (const detach of attached.keys()) detach();
+      for (const detach of attached) detach();
     },
   };
 }

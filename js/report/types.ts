@@ -28,8 +28,10 @@ export interface Report {
   status?: number;
   requestId?: string;
   msgId?: string;
-  /** How many equal errors it stands for. */
+  /** How many equal errors there were since their last report. In what a user sends: how many there were in all. */
   count: number;
+  /** Equal for one fault, whoever meets it. Every new report has one, but a stored one may not. */
+  fingerprint?: string;
   context: ReportContext;
   /** Innermost first. */
   stack: StackFrame[];
@@ -87,7 +89,7 @@ export interface OutboxRecord {
   collectedAt: number;
   updatedAt: number;
   uploadedAt?: number;
-  /** Uploads that the server accepted or refused. */
+  /** Uploads that the server accepted or refused. An outage is neither. */
   attempts: number;
   lastError?: string;
 }
@@ -134,15 +136,12 @@ export interface Reporter {
   flush(): Promise<void>;
   /** Sends this occurrence's report now, as when a user asks for it. If that fails, it goes later by itself. */
   send(event: Occurrence, options?: SendOptions): Promise<UploadState>;
-  /** The report that `send` would send, to show or to download. */
+  /** The report to show or to download: what `send` would send, but without internals if the user is a customer. */
   preview(event: Occurrence, options?: SendOptions): Promise<Report>;
   /** Sends a rating now, or else later. It replaces an earlier one of the same event. */
   feedback(input: FeedbackInput): Promise<UploadState>;
-  /**
-   * Follows a report that is sent by hand, or an event's latest rating, until the result is called.
-   * `createReporter` always gives it; a stand-in need not.
-   */
-  watch?(subject: Occurrence | Pick<FeedbackInput, "conversationId" | "eventId">, listener: Watcher): () => void;
+  /** Follows a report that is sent by hand, or an event's latest rating, until the result is called. */
+  watch(subject: Occurrence | Pick<FeedbackInput, "conversationId" | "eventId">, listener: Watcher): () => void;
   /** Each rated event of a conversation, with its latest rating. */
   feedbackOf(conversationId: string | number): Promise<(Feedback & { state: UploadState })[]>;
   outbox(): Promise<OutboxContents>;

@@ -1,6 +1,6 @@
 // Moves the outbox's entries to the transport, one batch at a time: by itself when they are due, or at once in a flush.
 import { MAX_UPLOAD_MS } from "./exchange.js";
-import { isAsked, type Entry } from "./format.js";
+import { isAsked, triesOf, type Entry } from "./format.js";
 import { isOnLastAttempt } from "./schedule.js";
 import { createSender, type SenderParts } from "./sender.js";
 import { onGlobal } from "./sources.js";
@@ -31,8 +31,8 @@ function followPage(flush: (isWanted: Choice) => void): (() => void)[] {
   if (globalThis.navigator?.onLine === undefined) return [];
   return [
     onGlobal("online", () => flush(() => true)),
-    // The page may not come back, so a batch stops waiting to fill.
-    onGlobal("visibilitychange", () => document.hidden && flush(({ attempts }) => attempts === 0)),
+    // The page may not come back, so batches and repeats stop waiting.
+    onGlobal("visibilitychange", () => document.hidden && flush((entry) => triesOf(entry) === 0)),
   ];
 }
 
@@ -51,26 +51,26 @@ export function createUploader(store: Store, parts: SenderParts): Uploader {
       if (step < Infinity) alarm.set(step);
       return false;
     }
-    const verdict = await sender.send(step);
+    const isAnswered = await sender.send(step);
     alarm.set(0);
-    return verdict !== "unreachable";
+    return isAnswered;
   }
 
   const takeTurn = (isWanted: Choice, isUrgent: boolean): Promise<boolean> =>
     turns.take(() => store.alone(() => uploadNext(isWanted, isUrgent)).catch(() => false));
 
   async function flush(isWanted: Choice): Promise<void> {
-    const attempts = await store.update(({ entries }) => {
+    const tries = await store.update(({ entries }) => {
       const waiting = [...entries.values()].filter((entry) => entry.state === "saved" && isWanted(entry));
-      return new Map(waiting.map((entry) => [entry.item.id, entry.attempts]));
+      return new Map(waiting.map((entry) => [entry.item.id, triesOf(entry)]));
     });
     // An entry that has been tried since, by any flush in any tab, has had its turn.
-    const isUntried: Choice = (entry) => attempts.get(entry.item.id) === entry.attempts;
-    for (let goesOn = attempts.size > 0; goesOn;) goesOn = await takeTurn(isUntried, true);
+    const isUntried: Choice = (entry) => tries.get(entry.item.id) === triesOf(entry);
+    for (let goesOn = tries.size > 0; goesOn;) goesOn = await takeTurn(isUntried, true);
   }
 
   const stops = followPage((isWanted) => void flush((entry) => goesByItself(entry) && isWanted(entry)));
-  // Earlier visits may have left something. A last attempt keeps its time, or reloading in an outage would use it up.
+  // Earlier visits may have left something. A last attempt keeps its time, or a few reloads would use it up.
   if (store.sharedName) void flush((entry) => isAsked(entry) && !isOnLastAttempt(entry)).then(() => alarm.set(0));
 
   return {

@@ -56,7 +56,7 @@ test("Sentry gets the envelopes that its SDK sends", async (t) => {
     await report(sentryTransport(options));
     Sentry.init({ ...options, defaultIntegrations: false });
     Sentry.setUser({ id: "u-1" });
-    Sentry.captureException(error);
+    Sentry.captureException(error, { fingerprint: ["theirs"] });
     await Sentry.flush();
     Sentry.captureFeedback({ message: "Too slow" });
     await Sentry.flush();
@@ -79,6 +79,8 @@ test("Sentry gets the envelopes that its SDK sends", async (t) => {
     assert.deepEqual(strangers(envelopes[index], envelopes[index + 2]), ["/2/tags", "/2/extra"]);
     const [[header, item, event], [, theirItem, theirEvent]] = [envelopes[index], envelopes[index + 2]];
     assert.deepEqual(item, theirItem);
+    assert.deepEqual([event.sdk.name, event.sdk.settings], ["softland", { infer_ip: "never" }]);
+    assert.match(event.sdk.version, /^\d+\.\d+\.\d+/);
     assert.match(event.event_id, /^[\da-f]{32}$/);
     assert.equal(header.event_id, event.event_id);
     assert.ok(Math.abs(Math.log10(event.timestamp / theirEvent.timestamp)) < 1, "the same unit");
@@ -88,6 +90,7 @@ test("Sentry gets the envelopes that its SDK sends", async (t) => {
   }
   const [error, feedback, theirError, theirFeedback] = envelopes.map((envelope) => envelope[2]);
   assert.deepEqual({ ...error.exception.values[0], type: "Error" }, theirError.exception.values[0]);
+  assert.match(error.fingerprint.join(), /^\d+$/);
   assert.deepEqual(feedback.contexts.feedback, theirFeedback.contexts.feedback);
   assert.ok(
     envelopes.slice(4).some(([, , event]) => event.extra?.details === "The widget broke"),
@@ -128,11 +131,14 @@ test("PostHog gets the exception that its SDK sends", async (t) => {
   assert.deepEqual([uploads[0].path, ours.api_key], ["/batch/", theirs.properties.token]);
   assert.equal(uploads[0].headers["content-type"], uploads[2].headers["content-type"]);
   assert.deepEqual([event.event, event.distinct_id], [theirs.event, theirs.properties.distinct_id]);
-  const added = ["userId", "source", "kind", "severity", "count"].map((name) => `/properties/${name}`);
+  const added = ["userId", "$exception_fingerprint", "source", "kind", "severity", "count"].map(
+    (name) => `/properties/${name}`,
+  );
   // The batch endpoint takes the id beside the properties.
   assert.deepEqual(strangers(event, theirs), ["/distinct_id", ...added]);
   const [[exception], [theirException]] = [event, theirs].map(({ properties }) => properties.$exception_list);
   assert.deepEqual({ ...exception, type: "Error" }, theirException);
+  assert.match(event.properties.$exception_fingerprint, /^\d+$/);
   assert.equal(event.properties.$exception_level, theirs.properties.$exception_level);
 
   const handed = sdkEvents.find(({ event }) => event === feedback.batch[0].event);

@@ -67,6 +67,7 @@ const outboxOf = (page) => page.evaluate(() => reporter.outbox());
 const progressOf = async (page) => (await outboxOf(page)).records.map(({ state, attempts }) => `${state} ${attempts}`);
 const flush = (page) => page.evaluate(() => reporter.flush());
 const idsOf = (items) => items.map(({ id }) => id);
+const totalOf = (reports) => reports.reduce((sum, { count }) => sum + count, 0);
 
 test("P1: a report made offline survives the page, and is sent on the next visit", async (t) => {
   const { inbox, context, visit } = await start(t);
@@ -105,14 +106,14 @@ test("P3: flush and coming online skip our backoff, but not the server's limit, 
   // With the clock stopped, no backoff can run out.
   await context.clock.setFixedTime(Date.now());
   const page = await visit();
-  const answers = [503, 503, { status: 429, headers: { "retry-after": "600" } }];
+  const answers = [403, 503, { status: 429, headers: { "retry-after": "600" } }];
   inbox.answer = () => answers.shift() ?? 204;
   await page.evaluate(() => fail(1));
   await until(async () => (await progressOf(page))[0] === "saved 1");
   await context.setOffline(true);
   await page.waitForFunction(() => !navigator.onLine);
   await context.setOffline(false);
-  await until(async () => (await progressOf(page))[0] === "saved 2");
+  await until(async () => (await outboxOf(page)).records[0].lastError === "HTTP 503");
   await flush(page);
   assert.equal(inbox.uploads.length, 3);
   await flush(page);
@@ -125,12 +126,11 @@ test("P4: two tabs that flush at once send each report once", async (t) => {
   const tabs = [await visit({ batchSize: 5 }), await visit({ batchSize: 5 })];
   await Promise.all(tabs.map((tab, index) => tab.evaluate((from) => fail(40, from), index * 20)));
   await Promise.all([...tabs, ...tabs].map(flush));
+  // Repeats that came during an upload are left for the next.
+  await flush(tabs[0]);
   assert.equal(new Set(inbox.accepted.map(({ details }) => details)).size, 60);
-  assert.equal(inbox.accepted.length, 60);
-  assert.equal(
-    (await outboxOf(tabs[0])).records.reduce((sum, { item }) => sum + item.count, 0),
-    80,
-  );
+  assert.equal(new Set(idsOf(inbox.accepted)).size, inbox.accepted.length);
+  assert.equal(totalOf(inbox.accepted), 80);
 });
 
 test("P4: a tab's first upload waits for the lock", async (t) => {
@@ -169,7 +169,7 @@ test("what a user asked for goes when the browser is back online, and nothing el
 test("each visit tries what was asked for, but leaves its last attempt to its time", async (t) => {
   const { inbox, context, visit } = await start(t);
   await context.clock.setFixedTime(Date.now());
-  inbox.answer = () => 503;
+  inbox.answer = () => 403;
   await (await visit(MANUAL)).evaluate((rating) => reporter.feedback(rating), RATING);
   const second = await visit(MANUAL);
   await until(async () => (await progressOf(second))[0] === "saved 2");
@@ -189,11 +189,12 @@ test("a watcher hears when another tab delivers, or clears", async (t) => {
     window.heard = [];
     reporter.watch(rating, (status) => heard.push(status));
   }, RATING);
-  const answers = [503, 204, 503];
-  inbox.answer = () => answers.shift();
+  inbox.answer = () => 503;
   await rate(RATING);
+  inbox.answer = () => 204;
   await flush(other);
   await hears("sending,saved,sent");
+  inbox.answer = () => 503;
   await rate({ ...RATING, rating: 5 });
   await other.evaluate(() => reporter.clear());
   await hears("sending,saved,sent,sending,saved,failed");
@@ -218,7 +219,7 @@ test("P5: feedback is sent only once the server has accepted it, and a later vis
   const page = await visit(MANUAL);
   const states = async (page) => (await page.evaluate(() => reporter.feedbackOf("c1"))).map(({ state }) => state);
   const rate = (eventId) => page.evaluate((rating) => reporter.feedback(rating), { ...RATING, eventId });
-  inbox.answer = () => 500;
+  inbox.answer = () => 403;
   assert.equal(await rate("refused"), "saved");
   await flush(page);
   await flush(page);
@@ -276,7 +277,7 @@ test("a page that is hidden stops waiting for its batch to fill", async (t) => {
   await until(() => inbox.accepted.length === 2);
 });
 
-test("1,000 reports through a server that fails a fifth of its requests: each is delivered or kept", async (t) => {
+test("1,000 reports through a server that fails a fifth of its requests: each is delivered once", async (t) => {
   const { inbox, visit } = await start(t);
   let seed = 8;
   const random = () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647;
@@ -290,7 +291,7 @@ test("1,000 reports through a server that fails a fifth of its requests: each is
   const itemsIn = (state) => records.filter((record) => record.state === state).map(({ item }) => item);
   assert.equal(new Set(records.map(({ item }) => item.details)).size, 1000);
   assert.deepEqual(idsOf(inbox.accepted).sort(), idsOf(itemsIn("sent")).sort());
-  assert.deepEqual([itemsIn("sent").length + itemsIn("failed").length, dropped], [1000, 0]);
+  assert.deepEqual([itemsIn("sent").length, dropped], [1000, 0]);
   assert.ok(failures > inbox.uploads.length / 10);
   t.diagnostic(`${failures} of ${inbox.uploads.length} requests failed; ${inbox.accepted.length} reports delivered`);
 });
@@ -381,9 +382,10 @@ test("damaged records are dropped and counted; those of a newer version are left
   assert.deepEqual([records, ledgers[1]], [[newer], newer]);
 });
 
-const fixture = JSON.parse(readFileSync(new URL("../cases/outbox-v1.json", import.meta.url), "utf8"));
+const fixtureOf = (name) => JSON.parse(readFileSync(new URL(`../cases/outbox-${name}.json`, import.meta.url), "utf8"));
 
 test("of a store that does not say what was asked for, only the ratings go by themselves", async (t) => {
+  const fixture = fixtureOf("v1");
   const { inbox, context, visit } = await start(t);
   await context.clock.setFixedTime(fixture.now + 600_000);
   const page = await visit(null);
@@ -397,27 +399,33 @@ test("of a store that does not say what was asked for, only the ratings go by th
   );
 });
 
-test("a store of version 1 opens whole", async (t) => {
-  const { inbox, context, visit } = await start(t);
-  await context.clock.setFixedTime(fixture.now);
-  const page = await visit(null);
-  await page.evaluate((stores) => inDatabase(stores, 1), fixture.stores);
-  await page.evaluate((options) => begin(options), MANUAL);
-  assert.deepEqual(await outboxOf(page), fixture.outbox);
-  const ratings = await page.evaluate(() => reporter.feedbackOf("c1"));
-  assert.deepEqual(
-    ratings.map(({ reason }) => reason),
-    ["Ça ne marche pas 😕"],
-  );
+for (const [name, reasons] of [
+  ["v1", ["Ça ne marche pas 😕"]],
+  ["ca12fc8", [undefined, "请求超时 😕"]],
+]) {
+  test(`the store in outbox-${name}.json opens whole, and what it had not sent is sent`, async (t) => {
+    const fixture = fixtureOf(name);
+    const { inbox, context, visit } = await start(t);
+    await context.clock.setFixedTime(fixture.now);
+    const page = await visit(null);
+    await page.evaluate((stores) => inDatabase(stores, 1), fixture.stores);
+    await page.evaluate((options) => begin(options), MANUAL);
+    assert.deepEqual(await outboxOf(page), fixture.outbox);
+    const ratings = await page.evaluate(() => reporter.feedbackOf("c1"));
+    assert.deepEqual(
+      ratings.map(({ reason }) => reason),
+      reasons,
+    );
 
-  await flush(page);
-  assert.equal(inbox.uploads.length, 0, "the stored pause holds");
-  await context.clock.setFixedTime(fixture.now + 600_000);
-  await flush(page);
-  await page.evaluate(() => reporter.resend());
-  const unsent = fixture.outbox.records.filter(({ state }) => state !== "sent").map(({ item }) => item);
-  assert.deepEqual(new Set(inbox.accepted), new Set(unsent));
-});
+    await flush(page);
+    assert.equal(inbox.uploads.length, 0, "the stored pause holds");
+    await context.clock.setFixedTime(fixture.now + 600_000);
+    await flush(page);
+    await page.evaluate(() => reporter.resend());
+    const unsent = fixture.outbox.records.filter(({ state }) => state !== "sent").map(({ item }) => item);
+    assert.deepEqual(new Set(inbox.accepted), new Set(unsent));
+  });
+}
 
 test("uncaught errors and rejections are reported with the page's frames", async (t) => {
   const { inbox, visit } = await start(t);

@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { httpTransport, posthogTransport, sentryTransport } from "softland/report";
 import { fingerprint } from "../../pkg/esm/report/fingerprint.js";
-import { evictions, takesRepeats } from "../../pkg/esm/report/retention.js";
-import { afterUpload, nextStep, offlineBackoffMs } from "../../pkg/esm/report/schedule.js";
+import { evictions } from "../../pkg/esm/report/retention.js";
+import { afterUpload, backoffMs, nextStep } from "../../pkg/esm/report/schedule.js";
 import { pausesOf, verdictOf } from "../../pkg/esm/report/services.js";
 import { serviceOf } from "../../pkg/esm/report/transports.js";
 
@@ -60,13 +60,7 @@ test("sent reports expire first", () => {
   assert.deepEqual(evicted({}, 31 * DAY_MS), [0, 1, 2, 3, 4]);
 });
 
-test("a repeat is new again after an hour", () => {
-  assert.ok(takesRepeats(SAVED, HOUR_MS - 1));
-  assert.ok(!takesRepeats(SAVED, HOUR_MS));
-  assert.ok(!takesRepeats({ ...SAVED, collectedAt: DAY_MS }, 0));
-});
-
-const BATCHED = { batchSize: 3, batchWaitMs: 5000, pausedUntil: { report: 0, feedback: 0 }, offlineUntil: 0 };
+const BATCHED = { batchSize: 3, batchWaitMs: 5000, pausedUntil: { report: 0, feedback: 0 }, outageUntil: 0 };
 const URGENT = { isUrgent: true };
 const next = (entries, schedule, now = 0) => places(entries, (it) => nextStep(it, { ...BATCHED, ...schedule }, now));
 
@@ -79,10 +73,10 @@ test("a batch goes when it is full or old", () => {
 });
 
 test("urgency skips our backoff, but not the service's pause", () => {
-  const refused = { ...SAVED, attempts: 1, nextTryAt: 900 };
+  const refused = { ...SAVED, attempts: 0, outages: 1, nextTryAt: 900 };
   assert.equal(next([refused]), 900);
-  assert.equal(next([refused], { offlineUntil: 2000 }), 2000);
-  assert.deepEqual(next([refused], { ...URGENT, offlineUntil: 2000 }), [0]);
+  assert.equal(next([refused], { outageUntil: 2000 }), 2000);
+  assert.deepEqual(next([refused], { ...URGENT, outageUntil: 2000 }), [0]);
 
   const paused = { ...URGENT, pausedUntil: { report: 60, feedback: 0 } };
   assert.equal(next([refused], paused), 60);
@@ -94,21 +88,38 @@ test("a clock that was put back holds nothing up", () => {
   assert.deepEqual(next([entry], { pausedUntil: { report: 1e12, feedback: 0 } }), [0]);
 });
 
-test("the last attempt is made alone", () => {
-  const last = { ...SAVED, attempts: 2 };
-  assert.deepEqual(next([last, SAVED], URGENT), [0]);
-  assert.deepEqual(next([SAVED, last], URGENT), [0]);
+test("a record that has failed twice goes alone", () => {
+  for (const twice of [{ attempts: 2 }, { attempts: 1, outages: 1 }, { outages: 2 }]) {
+    assert.deepEqual(
+      next(
+        [
+          { ...SAVED, ...twice },
+          { ...SAVED, ...twice },
+        ],
+        URGENT,
+      ),
+      [0],
+    );
+    assert.deepEqual(next([SAVED, { ...SAVED, ...twice }, SAVED], URGENT), [0, 2]);
+  }
+});
+
+test("an outage holds only the records that met it, and those that met the fewest go first", () => {
+  const [often, once] = [
+    { ...FEEDBACK, outages: 9 },
+    { ...SAVED, outages: 1 },
+  ];
+  assert.deepEqual(next([often, once, SAVED], { outageUntil: 9000, batchWaitMs: 0 }), [2]);
+  assert.deepEqual(next([often, once]), [1]);
 });
 
 test("only refusals use attempts", () => {
-  assert.deepEqual(afterUpload("refused", 0, 1, 0), { state: "saved", attempts: 1, nextTryAt: 15_000 });
-  assert.deepEqual(afterUpload("refused", 1, 0, 0), { state: "saved", attempts: 2, nextTryAt: 300_000 });
-  assert.deepEqual(afterUpload("refused", 2, 0, 0), { state: "failed", attempts: 3, nextTryAt: 0 });
-  assert.deepEqual(afterUpload("unreachable", 2, 0, 0), { state: "saved", attempts: 2, nextTryAt: 0 });
-  assert.deepEqual(
-    [1, 2, 2 ** 32].map((failures) => offlineBackoffMs(failures, 0)),
-    [2000, 4000, 300_000],
-  );
+  const after = (verdict, attempts, random = 0) => afterUpload(verdict, { attempts, outages: 4 }, random, 0);
+  assert.deepEqual(after("refused", 0, 1), { attempts: 1, nextTryAt: 15_000 });
+  assert.deepEqual(after("refused", 1), { attempts: 2, nextTryAt: 300_000 });
+  assert.deepEqual(after("refused", 2), { attempts: 3, state: "failed" });
+  assert.deepEqual(after("outage", 2), { outages: 5 });
+  assert.deepEqual([1, 2, 2 ** 32].map(backoffMs), [2000, 4000, 300_000]);
 });
 
 const [http, posthog, sentry] = [
@@ -123,10 +134,10 @@ test("statuses follow each service's rules", () => {
     [0, "refused", "refused", "refused"],
     [302, "refused", "refused", "refused"],
     [401, "refused", "rejected", "rejected"],
-    [408, "refused", "refused", "rejected"],
+    [408, "outage", "outage", "rejected"],
     [413, "refused", "rejected", "rejected"],
-    [429, "limited", "limited", "rejected"],
-    [503, "refused", "refused", "rejected"],
+    [429, "outage", "outage", "rejected"],
+    [503, "outage", "outage", "rejected"],
   ]) {
     assert.deepEqual(
       [http, posthog, sentry].map((service) => verdictOf(service, { status }, 1)),
@@ -135,7 +146,7 @@ test("statuses follow each service's rules", () => {
     );
   }
   assert.equal(verdictOf(posthog, { status: 413 }, 2), "split");
-  assert.equal(verdictOf(http, undefined, 1), "unreachable");
+  assert.equal(verdictOf(http, undefined, 1), "outage");
 });
 
 test("limits pause their types", () => {

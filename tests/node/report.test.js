@@ -40,7 +40,8 @@ test("a report holds the notice, the context and the page's frames, and goes at 
 
   const [{ item, collectedAt, updatedAt, uploadedAt }] = await records();
   assert.deepEqual(JSON.parse(inbox.uploads[0].body), { version: 1, items: [item] });
-  const { id, time, ...rest } = item;
+  const { id, time, fingerprint, ...rest } = item;
+  assert.match(fingerprint, /^\d+$/);
   assert.match(id, /^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/);
   assert.ok(Date.parse(time) <= collectedAt && collectedAt <= uploadedAt && uploadedAt === updatedAt);
   assert.deepEqual(rest, {
@@ -71,26 +72,75 @@ test("without a transport nothing is sent; detaching and cancelling report nothi
   assert.equal(fetch.mock.callCount(), 0);
 });
 
-test("repeats are counted, and sent again only after an hour", async (t) => {
-  t.mock.timers.enable({ apis: ["Date"], now: Date.now() });
-  const { inbox, reporter, fail, records } = await start(t);
-  for (const [repeats, laterMs] of [
-    [100, 0],
-    [5, 1000],
-    [1, HOUR_MS],
-  ]) {
-    t.mock.timers.tick(laterMs);
-    for (let left = repeats; left > 0; left--) fail(1);
-    await reporter.flush();
+/** Moves the mocked clock on in steps, so that each timer's work is done before the next is due. */
+async function pass(t, ms, stepMs = 1000) {
+  for (let left = ms; left >= 0; left -= stepMs) {
+    for (const step of [0, 0, Math.min(left, stepMs)]) {
+      await new Promise(setImmediate);
+      t.mock.timers.tick(step);
+    }
   }
-  assert.deepEqual(
-    inbox.accepted.map(({ count }) => count),
-    [100, 1],
-  );
-  assert.deepEqual(
-    (await records()).map(({ item }) => item.count),
-    [105, 1],
-  );
+  await new Promise(setImmediate);
+}
+
+const sum = (reports) => reports.reduce((total, { count }) => total + count, 0);
+
+test("an error that goes on for an hour is counted exactly, in few requests", async (t) => {
+  t.mock.timers.enable({ apis: ["Date", "setTimeout"], now: Date.now() });
+  const received = [];
+  const { fail } = await start(t, {}, () => (items) => received.push(...items));
+  for (let second = 0; second < 3600; second++) await (fail(1), pass(t, 1000));
+  await pass(t, 300_000);
+  assert.equal(sum(received), 3600);
+  assert.ok(received.length <= 20, `${received.length} requests`);
+  assert.equal(new Set(received.map(({ id }) => id)).size, received.length);
+});
+
+test("repeats that come during their report's upload go in the next one", async (t) => {
+  const { inbox, reporter, fail } = await start(t);
+  inbox.answer = async () => (inbox.uploads.length === 1 && (fail(1), fail(1), await reporter.outbox()), 204);
+  fail(1);
+  await reporter.flush();
+  await reporter.flush();
+  const [first, second] = inbox.accepted;
+  assert.deepEqual([first.count, second.count, first.id === second.id], [1, 2, false]);
+});
+
+test("a fingerprint is the fault's, whoever meets it and in whichever build", async () => {
+  const fingerprintOf = async (event, context) => (await createReporter({ context }).preview(event)).fingerprint;
+  const frame = { function: "a", script: "https://app.example/main-4f1c.js", line: 1, column: 20 };
+  const event = { kind: "timeout", source: "agent", details: "Job 7f3a timed out after 3001 ms", stack: [frame] };
+  const usual = await fingerprintOf(event, { userId: "u-1", sessionId: "s-1" });
+  assert.equal(usual, "15364833601720510738", "a new value would split every issue that users have");
+  for (const same of [
+    { details: "Job 90bc timed out after 2998 ms" },
+    { message: "Zeitüberschreitung", msgId: "m2", requestId: "req_2", stack: [] },
+  ]) {
+    assert.equal(await fingerprintOf({ ...event, ...same }, { userId: "u-2" }), usual);
+  }
+  for (const other of [
+    { details: "Upload timed out" },
+    { details: "请求超时" },
+    { kind: "network" },
+    { status: 504 },
+  ]) {
+    assert.notEqual(await fingerprintOf({ ...event, ...other }), usual);
+  }
+});
+
+test("an outage is waited out until the record's age limit, at 5 minutes a try or less", async (t) => {
+  t.mock.timers.enable({ apis: ["Date", "setTimeout"], now: Date.now() });
+  for (const status of [408, 429, 500, 503]) {
+    const transport = t.mock.fn(() => new Response(null, { status }));
+    const { reporter, fail, progress } = await start(t, { maxAgeMs: 3 * HOUR_MS }, () => transport);
+    fail(50);
+    await pass(t, 2 * HOUR_MS, 10_000);
+    assert.deepEqual(await progress(), new Array(50).fill("saved 0"));
+    const tries = transport.mock.callCount();
+    assert.ok(tries > 24 && tries < 60, `${tries} tries`);
+    await pass(t, HOUR_MS + 1, 60_000);
+    assert.equal((await reporter.outbox()).dropped, 50);
+  }
 });
 
 test("batches go by size and by time, and a backoff ends by itself", async (t) => {
@@ -99,22 +149,15 @@ test("batches go by size and by time, and a backoff ends by itself", async (t) =
   let status = 204;
   const transport = (items) => (sizes.push(items.length), new Response(null, { status }));
   const { fail, progress } = await start(t, { batchSize: 3, batchWaitMs: 5000 }, () => transport);
-  async function pass(ms) {
-    for (const step of [0, 0, ms, 0, 0]) {
-      await new Promise(setImmediate);
-      t.mock.timers.tick(step);
-    }
-    await new Promise(setImmediate);
-  }
   fail(4);
-  await pass(4999);
+  await pass(t, 4999);
   assert.deepEqual(sizes, [3]);
-  status = 503;
-  await pass(1);
-  await pass(14_000);
+  status = 403;
+  await pass(t, 1);
+  await pass(t, 14_000);
   assert.deepEqual(sizes, [3, 1]);
   status = 204;
-  await pass(16_000);
+  await pass(t, 16_000);
   assert.deepEqual(await progress(), ["sent 1", "sent 1", "sent 1", "sent 2"]);
 });
 
@@ -134,11 +177,11 @@ test("an upload that never ends is aborted, and uses no attempt", async (t) => {
 
 test("after three refusals a record stays, marked, until it is resent under the same id", async (t) => {
   const { inbox, reporter, fail, records, progress } = await start(t);
-  inbox.answer = () => ({ status: 500, body: "no room in /var/lib/reports" });
+  inbox.answer = () => ({ status: 403, body: "no room in /var/lib/reports" });
   fail(1);
   for (let round = 0; round < 5; round++) await reporter.flush();
   assert.deepEqual(await progress(), ["failed 3"]);
-  assert.equal((await records())[0].lastError, "HTTP 500 no room in [path]");
+  assert.equal((await records())[0].lastError, "HTTP 403 no room in [path]");
   inbox.answer = () => 204;
   await reporter.resend("another");
   assert.equal(inbox.uploads.length, 3);
@@ -155,7 +198,7 @@ test("a redirect is no delivery", async (t) => {
 });
 
 test("a bad record takes no others with it", async (t) => {
-  for (const status of [400, 413, 500]) {
+  for (const status of [400, 403, 413, 500]) {
     const { inbox, reporter, fail, records } = await start(t);
     inbox.answer = ({ body }) => (body.includes("step 5 ") ? status : 204);
     fail(12);
@@ -163,7 +206,7 @@ test("a bad record takes no others with it", async (t) => {
     const unsent = (await records()).filter(({ state }) => state !== "sent");
     assert.deepEqual(
       unsent.map(({ item, state }) => [item.details, state]),
-      [["step 5 broke", "failed"]],
+      [["step 5 broke", status === 500 ? "saved" : "failed"]],
     );
   }
 });
@@ -185,11 +228,13 @@ test("P3: a server's limit holds through a flush, and uses no attempt", async (t
 });
 
 test("P4: overlapping flushes try each record once", async (t) => {
-  const { inbox, reporter, fail, progress } = await start(t);
-  inbox.answer = () => 503;
-  fail(2);
-  await Promise.all([reporter.flush(), reporter.flush(), reporter.flush()]);
-  assert.deepEqual(await progress(), ["saved 1", "saved 1"]);
+  for (const status of [403, 503]) {
+    const { inbox, reporter, fail } = await start(t);
+    inbox.answer = () => status;
+    fail(2);
+    await Promise.all([reporter.flush(), reporter.flush(), reporter.flush()]);
+    assert.equal(inbox.uploads.length, 1);
+  }
 });
 
 test("number, size and age are bounded, and only what was never sent counts as dropped", async (t) => {
@@ -280,6 +325,17 @@ for (const [mode, options, expected] of [
   });
 }
 
+test("a report that has gone by itself goes again when a user sends it, with what support needs", async (t) => {
+  const { inbox, dispatcher, reporter, fail } = await start(t, {});
+  const events = [];
+  dispatcher.on("report", (event) => events.push(event));
+  fail(1);
+  await until(() => inbox.uploads.length === 1);
+  assert.equal(await reporter.send(events[0], { conversationId: "c1" }), "sent");
+  const [first, second] = inbox.accepted;
+  assert.deepEqual([second.id, second.count, second.conversationId], [first.id, 1, "c1"]);
+});
+
 test("what was asked for goes again after a failure, waits for no batch, and outlasts other reports", async (t) => {
   t.mock.timers.enable({ apis: ["Date", "setTimeout"], now: Date.now() });
   for (const batchWaitMs of [Infinity, HOUR_MS]) {
@@ -287,7 +343,7 @@ test("what was asked for goes again after a failure, waits for no batch, and out
     const transport = () => answers.shift()?.();
     const { reporter, fail, records } = await start(t, { batchWaitMs, maxRecords: 3 }, () => transport);
     const [error, heard] = [new Error("asked for"), []];
-    reporter.watch?.(error, (status) => heard.push(status));
+    reporter.watch(error, (status) => heard.push(status));
     assert.equal(await reporter.send(error), "saved");
     fail(5);
     for (const ms of [0, 2000, 0, 30_000, 0]) {
@@ -354,6 +410,24 @@ test("the options of the reporter and of each dispatcher apply to all that is ke
   await reporter.flush();
   assert.equal(inbox.uploads.length, 3);
   assert.doesNotMatch(JSON.stringify([await records(), inbox.uploads]), /plum|orchard|quince|ACME|TICKET|window/);
+});
+
+test("a secret that only the reporter knows is hidden before the dispatcher cuts the text", async (t) => {
+  const own = "plum orchard by the quiet river bend";
+  const { dispatcher, records } = await start(t, { ...MANUAL, secrets: [own] });
+  for (let words = 30; words < 40; words++) dispatcher.trackError(`${"word ".repeat(words)}${own}`);
+  assert.equal((await records()).length, 10);
+  assert.doesNotMatch(JSON.stringify(await records()), /plum/);
+});
+
+test("a reporter with no dispatcher loads the sanitizer, and keeps the order of its calls", async () => {
+  const program = `import { createReporter } from "softland/report";
+    const reporter = createReporter();
+    void reporter.feedback({ ...${JSON.stringify(RATING)}, reason: "before the sign-out" });
+    void reporter.clear();
+    void reporter.send(new Error("no /srv/app/.env"));
+    console.log((await reporter.outbox()).records.map(({ item }) => item.details ?? item.reason).join());`;
+  assert.equal(await run(program), "no [path]\n");
 });
 
 test("no data makes a call throw, and large data is cut after it is sanitized", async (t) => {
@@ -444,7 +518,12 @@ test("Sentry: a tunnel gets the DSN in the envelope, without its secret part", a
   assert.deepEqual([path, JSON.parse(body.split("\n")[0]).dsn], ["/relay", "https://public@sentry.example/base/42"]);
 });
 
-async function runScript(before, after) {
+async function run(program) {
+  const options = { cwd: root, timeout: 30_000 };
+  return (await promisify(execFile)(process.execPath, ["--input-type=module", "--eval", program], options)).stdout;
+}
+
+function runScript(before, after) {
   const program = `import { createDispatcher } from "softland"; import { createReporter } from "softland/report";
     ${before}
     const dispatcher = createDispatcher();
@@ -452,20 +531,28 @@ async function runScript(before, after) {
     reporter.attach(dispatcher);
     dispatcher.trackError("broke");
     ${after}`;
-  const options = { cwd: root, timeout: 30_000 };
-  return (await promisify(execFile)(process.execPath, ["--input-type=module", "--eval", program], options)).stdout;
+  return run(program);
 }
 
 test("Node makes the first try before it exits, and does not stay for a backoff", async () => {
   assert.equal(await runScript("", ""), "broke\n");
 });
 
-test("without WebAssembly nothing is kept or sent, and the loss is counted", async () => {
-  const output = await runScript(
-    "delete globalThis.WebAssembly;",
-    `console.log(await reporter.feedback(${JSON.stringify(RATING)}), JSON.stringify(await reporter.outbox()));`,
-  );
-  assert.equal(output, 'failed {"records":[],"dropped":2,"storage":"memory"}\n');
+test("without WebAssembly, plain ids are kept and no other text is", async () => {
+  const key = secret("github_classic");
+  const output = await run(`import { createReporter } from "softland/report";
+    delete globalThis.WebAssembly;
+    const reporter = createReporter({ secrets: ["quince"], context: { userId: "ana", metadata: { note: "ana" } } });
+    await reporter.feedback({ conversationId: "ana@example.com", eventId: "m1#2", rating: 2, reason: "ask ana" });
+    await reporter.send({
+      kind: "quota", message: "ana", details: "ana", status: 402, requestId: "req_1", code: "${key}", msgId: "m-quince",
+      stack: [{ function: "ana", script: "ana", line: 1, column: 1 }],
+    });
+    console.log(JSON.stringify((await reporter.outbox()).records.map(({ item }) => item)));`);
+  const [rating, report] = JSON.parse(output);
+  assert.deepEqual([rating.eventId, rating.rating, rating.reason], ["m1#2", 2, "[unavailable]"]);
+  assert.deepEqual([report.kind, report.status, report.requestId], ["quota", 402, "req_1"]);
+  assert.doesNotMatch(output, /\bana\b|quince|ghp_/);
 });
 
 test("a collector gathers sanitized start-up errors for one notice", () => {

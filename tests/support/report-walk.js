@@ -18,11 +18,14 @@ function createServer({ pick, below }) {
     const names = items.map(nameOf);
     for (const name of names) server.offered.add(name);
     if (below(2)) await nextTask();
-    const outcome = server.isHealthy ? "accept" : pick(["accept", "refuse", "unreachable", "lose the answer"]);
+    const outcome = server.isHealthy
+      ? "accept"
+      : pick(["accept", "refuse", "outage", "unreachable", "lose the answer"]);
     if (outcome === "refuse") {
       for (const name of names) server.refusals.set(name, (server.refusals.get(name) ?? 0) + 1);
-      return new Response(null, { status: 503 });
+      return new Response(null, { status: 403 });
     }
+    if (outcome === "outage") return new Response(null, { status: 503 });
     if (outcome !== "unreachable") server.arrived.push(...names);
     if (outcome !== "accept") throw new Error(outcome);
   };
@@ -51,7 +54,7 @@ export async function walk(seed) {
       if (status === "sent" && !server.arrived.includes(name)) faults.push(`${name} is called sent, and is not`);
     };
     asked.add(name);
-    reporter.watch?.(subject, (status, item) => {
+    reporter.watch(subject, (status, item) => {
       check(status, nameOf(item));
       statuses.set(nameOf(item), status);
     });
