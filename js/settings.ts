@@ -104,8 +104,3 @@ export function checkedSettings(
 /** @internal JSON has made `null` of a list's unset items, which are left out. */
 export const optionsIn = (json: string): ExplainOptions =>
   JSON.parse(json, (_, value) => (Array.isArray(value) ? value.filter(Boolean) : value));
-
-/** @internal */
-export function withLocale({ json, patterns, loader }: Settings, locale: Catalogue | undefined): Settings {
-  return checkedSettings({ ...optionsIn(json), patterns, locale }, explainShapes, loader);
-}

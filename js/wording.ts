@@ -1,7 +1,8 @@
-// The words of a notice, from the catalogue and the app's own tables. It follows `src/notice/message.rs`.
+// The words of a notice, from the catalogue and the app's own tables. It follows `src/notice/`.
 import english from "./english.js";
 import { safely } from "./flatten.js";
 import { cleanTag } from "./locale.js";
+import { lookUp } from "./names.js";
 import type { Settings } from "./settings.js";
 import type { Catalogue, Kind, MessageKey } from "./types.js";
 
@@ -19,6 +20,9 @@ export interface Subject {
   topic?: string | undefined;
   /** Words that no catalogue has: the error's own sentence, a server's words, or those given to `show`. */
   words?: Partial<Words> | undefined;
+  /** The key of an app's own error, and the names and values that fill its words. */
+  ownCode?: string | undefined;
+  params?: [name: string, value: string][] | undefined;
 }
 
 const UNITS = [
@@ -34,11 +38,19 @@ function phraseWait(waitMs: number, tag = "en"): string | undefined {
   return safely(() => new Intl.RelativeTimeFormat(cleanTag(tag)).format(Math.ceil(seconds / size), unit));
 }
 
-/** @internal Puts values in the places that name them. */
-export const fill = (template: string, values: Readonly<Record<string, string>>): string =>
-  template.replace(/\{(\w+)\}/g, (place, name: string) =>
-    Object.hasOwn(values, name) ? (values[name] as string) : place,
-  );
+/** @internal */
+export const PLACEHOLDER = /\{([^{}]*)\}/g;
+
+/** @internal Puts a value in place of each `{name}`. Undefined if one has no value. */
+export function fill(template: string | undefined, params: Subject["params"] = []): string | undefined {
+  let isComplete = true;
+  const text = template?.replace(PLACEHOLDER, (_, name) => {
+    const value = params.find((param) => param[0] === name)?.[1];
+    isComplete &&= value !== undefined;
+    return value ?? "";
+  });
+  return isComplete ? text : undefined;
+}
 
 function catalogueWords({ kind, topic }: Subject, waitMs: number | undefined, locale: Catalogue | undefined): Words {
   const own = (key: string): string | undefined => locale?.messages[key as MessageKey];
@@ -52,17 +64,34 @@ function catalogueWords({ kind, topic }: Subject, waitMs: number | undefined, lo
   const when = template && waitMs !== undefined && phraseWait(waitMs, locale?.tag);
   return {
     title: own(title) ?? (english[title] as string),
-    message: when ? fill(template, { when }) : (own(message) ?? (english[message] as string)),
+    message: (when && fill(template, [["when", when]])) || (own(message) ?? (english[message] as string)),
   };
 }
 
-/** @internal */
-export function wordsFor(subject: Subject, waitMs: number | undefined, { locale, kinds }: Settings): Words {
-  const usual = catalogueWords(subject, waitMs, locale);
-  const { words } = subject;
-  const overrides = kinds?.[subject.kind];
+/** One text of an app's own error: its translation, or else its entry's. */
+function ownErrorText(
+  { ownCode, params }: Subject,
+  field: keyof Words,
+  { locale, codes }: Settings,
+): string | undefined {
+  if (!ownCode) return undefined;
+  const key = `${ownCode}.${field}`;
+  const entry = lookUp(codes, ownCode);
+  // A code that is spelled like a kind must not get that kind's words.
+  const translation = lookUp(english, key) ? undefined : lookUp(locale?.messages, key);
+  return fill(translation, params) ?? fill(typeof entry === "object" ? entry[field] : undefined, params);
+}
+
+/** @internal Each text is the first there is of: an app's own error's, the given words, `kinds`, and the catalogue. */
+export function wordsFor(subject: Subject, waitMs: number | undefined, settings: Settings): Words {
+  const usual = catalogueWords(subject, waitMs, settings.locale);
+  const overrides = lookUp(settings.kinds, subject.kind);
+  const own = (field: keyof Words): string | undefined =>
+    ownErrorText(subject, field, settings) ?? subject.words?.[field];
+  const label = own("label");
   return {
-    title: words?.title ?? overrides?.title ?? usual.title,
-    message: words?.message ?? overrides?.message ?? usual.message,
+    title: own("title") ?? overrides?.title ?? usual.title,
+    message: own("message") ?? overrides?.message ?? usual.message,
+    ...(label && { label }),
   };
 }

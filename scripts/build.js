@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { dirname, join } from "node:path";
 import { inlineSource } from "./inline.js";
 import { MODULES, buildModule, readModule } from "./modules.js";
-import { root, run, say, stop } from "./shell.js";
+import { output, root, run, say, stop } from "./shell.js";
 
 const pkg = (...parts) => join(root, "pkg", ...parts);
 
@@ -34,6 +34,7 @@ function writeTypes(name) {
     `${types.slice(0, types.indexOf("\ndeclare type InitInput")).replace(/^.*Symbol\.dispose.*\n/gm, "")}
 export type { wasm_bindgen as Classes };
 export const compile: () => WebAssembly.Module;
+export const compileAsync: () => Promise<WebAssembly.Module>;
 export const instantiate: (module: WebAssembly.Module, encoder: unknown, decoder: unknown) => typeof wasm_bindgen & { memory: WebAssembly.Memory };
 `,
   );
@@ -61,10 +62,17 @@ function writeLoaders(variant, { format, importSuffix }) {
     const instantiate = instantiateSource(name);
     const lines =
       importSuffix === undefined
-        ? format({ compile: inlineSource(bytes), instantiate })
+        ? [
+            `const bytes = ${inlineSource(bytes)};\n`,
+            ...format({
+              compile: "() => new WebAssembly.Module(bytes())",
+              compileAsync: "async () => WebAssembly.compile(bytes())",
+              instantiate,
+            }),
+          ]
         : [
             `import compiled from "./${name}.wasm${importSuffix}";\n`,
-            ...format({ compile: "() => compiled", instantiate }),
+            ...format({ compile: "() => compiled", compileAsync: "async () => compiled", instantiate }),
           ];
     write(pkg(variant, "wasm", `${name}.js`), lines.join(""));
     if (importSuffix !== undefined) write(pkg(variant, "wasm", `${name}.wasm`), bytes);
@@ -96,6 +104,14 @@ function writeEnglish(variant, format, messages) {
   }
 }
 
+/** Asks the built engine, in a process of its own, since the answer must be there before the package is imported. */
+function writeDefaults() {
+  const tables = JSON.parse(output(process.execPath, join(root, "scripts/defaults.js")));
+  const exports = Object.fromEntries(Object.entries(tables).map(([name, table]) => [name, JSON.stringify(table)]));
+  for (const [variant, { format }] of Object.entries(VARIANTS))
+    write(pkg(variant, "reading/defaults.js"), format(exports).join(""));
+}
+
 export function build() {
   rmSync(pkg(), { recursive: true, force: true });
   for (const name of Object.keys(MODULES)) {
@@ -118,4 +134,5 @@ export function build() {
     writeLoaders(variant, loading);
     writeLocales(variant, loading);
   }
+  writeDefaults();
 }

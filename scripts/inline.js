@@ -9,7 +9,7 @@ const SYMBOLS = Array.from({ length: 87 }, (_, index) => String.fromCharCode(40 
 );
 const PREFIXES = ["#", "%", "&"];
 
-/** The source of a function that compiles `bytes`. */
+/** The source of a function that returns `bytes`. */
 export function inlineSource(bytes) {
   const counts = new Array(256).fill(0);
   for (const byte of bytes) counts[byte] += 1;
@@ -29,6 +29,6 @@ export function inlineSource(bytes) {
     if (index < 0) byteOf[code] = index + 256;
     else bytes[index] = byteOf[code];
   }
-  return new WebAssembly.Module(bytes);
+  return bytes;
 }`;
 }

@@ -3,7 +3,6 @@ import { controlsOf } from "../dispatch/controls.js";
 import { callApp } from "../dispatch/events.js";
 import type { Dispatcher } from "../dispatch/types.js";
 import { FUNCTION, checkOptions, isRecord } from "../options.js";
-import type { Kind, RunState } from "../types.js";
 import { remember } from "./recent.js";
 
 /** The event that `useChat` gives its `onFinish`. For the SDK's own types, annotate your callback with them. */
@@ -44,8 +43,6 @@ const FAILED_FINISHES: Record<string, string> = {
   error: "server_error",
 };
 
-const STATES_AFTER: Partial<Record<Kind, RunState>> = { cancelled: "stopped", max_steps: "paused" };
-
 /** The failed tool calls that each dispatcher has had. The handlers are made anew at each render, so cannot hold them. */
 const knownFailures = /* @__PURE__ */ new WeakMap<Dispatcher, Set<string>>();
 
@@ -74,16 +71,20 @@ function newToolFailures(dispatcher: Dispatcher, { id, parts }: Message): unknow
 
 function failedFinishOf({ message, finishReason }: ChatFinish): string | undefined {
   // A timeout, the SDK's or a host's, closes the stream cleanly: before a step has any output, or in the middle of it.
-  const last = message.parts.at(-1);
+  const { parts } = message;
+  const last = parts.at(-1);
+  const lastStep = parts.slice(parts.findLastIndex(({ type }) => type === "step-start") + 1);
   const isUnfinished = !last || last.type === "step-start" || last.state?.endsWith("streaming");
   // "other" is what the SDK says of a provider's stream that closed with no finish.
-  const isCut = isUnfinished && (finishReason ?? "other") === "other";
+  const isCut =
+    (isUnfinished && (finishReason ?? "other") === "other") ||
+    // A call that is for the client to run comes with the finish reason "tool-calls".
+    (!finishReason && lastStep.some(({ state }) => state === "input-available"));
   return FAILED_FINISHES[isCut ? "interrupted" : (finishReason ?? "stop")];
 }
 
 function fail(dispatcher: Dispatcher, cause: unknown, msgId?: string): void {
-  const notice = dispatcher.showChatError(cause, { source: SOURCE, msgId });
-  dispatcher.setState(STATES_AFTER[notice?.kind] ?? "error");
+  controlsOf(dispatcher).fail(cause, { source: SOURCE, msgId, channel: "chat" });
 }
 
 function endTurn(dispatcher: Dispatcher, finish: ChatFinish): void {

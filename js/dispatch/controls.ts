@@ -1,11 +1,27 @@
 // What the other entries may do with a dispatcher. Importing this brings neither the dispatcher nor the engine.
 import { optionError } from "../options.js";
 import type { Settings } from "../settings.js";
-import type { SanitizeOptions } from "../types.js";
-import type { Problem } from "./delivery.js";
-import type { LifeCycle } from "./life-cycle.js";
+import type { Channel, SanitizeOptions } from "../types.js";
+import type { LifeCycle, Request } from "./life-cycle.js";
 import type { Call } from "./run-state.js";
-import type { Dispatcher } from "./types.js";
+import type { Dispatcher, ErrorContext } from "./types.js";
+
+/** @internal The toast of a problem whose end its owner will learn of, such as a socket's outage. */
+export interface LastingToast {
+  /** The same error again brings it back if it was dismissed, and another replaces it. */
+  show(error: unknown, context?: ErrorContext): void;
+  end(): void;
+}
+
+/** @internal How a task has failed. */
+export interface TaskFailure extends ErrorContext {
+  /** What is to be read in place of the error. */
+  flattened?: string;
+  /** In place of the dispatcher's. */
+  settings?: () => Settings;
+  channel?: Channel;
+  request?: Request | undefined;
+}
 
 /** @internal */
 export interface Controls {
@@ -14,9 +30,9 @@ export interface Controls {
   /** From now on, the dispatcher also hides these. */
   hide(more: Pick<SanitizeOptions, "secrets" | "keys" | "patterns">): void;
   begin(): Call;
-  problem(): Problem;
+  lastingToast(): LastingToast;
   /** Shows a task's failure and sets the state, unless that has just been done for the same `error`. */
-  fail(error: unknown, flattened: string, settings: Settings, source?: string): void;
+  fail(error: unknown, failure: TaskFailure): void;
   /** As `dispatch`, with other settings. */
   route(frame: string, settings: Settings, source?: string): void;
 }

@@ -1,20 +1,23 @@
+// The one dispatcher. `softland` gives it the engine at once, and `softland/client` later or never.
 import { layered } from "../combine.js";
-import { noticeOf } from "../reading/read.js";
-import { BUNDLED } from "../engine/index.js";
-import { checkedSettings, explainShapes, sanitizeShapes, withLocale } from "../settings.js";
-import { flattenError } from "../explain.js";
+import type { EngineLoader } from "../engine/types.js";
 import { isError, isPlain, safely, tagOf, textOf } from "../flatten.js";
 import { ANYTHING, FUNCTION, checkOptions, checkValue, oneOf, type Shapes } from "../options.js";
-import { sanitizeWith } from "../sanitize.js";
+import { adviceFor, compact } from "../reading/basic.js";
+import { frameText } from "../reading/frames.js";
+import { asItIs, explainWith, isNotice, readFrame, type Reading } from "../reading/read.js";
+import { readingSettings, withLocale } from "../reading/settings.js";
+import { checkedSettings, explainShapes, sanitizeShapes, type Settings } from "../settings.js";
 import type { Channel, Notice } from "../types.js";
 import { ACTIONS, CHANNELS, KINDS, RUN_STATES } from "../vocabulary.js";
+import { wordsFor } from "../wording.js";
 import { registerControls, type Controls } from "./controls.js";
-import { deliver, problemOf, type Parts } from "./delivery.js";
+import { lastingToast, ofError, submit, type Occurrence, type Parts } from "./delivery.js";
 import { createEvents } from "./events.js";
-import { readFrame } from "./frames.js";
 import { LifeCycle } from "./life-cycle.js";
 import { FROM_SOCKET, listen } from "./listen.js";
-import { contextOf, flattened, type Occurrence } from "./route.js";
+import { Queue } from "./queue.js";
+import { contextOf, safeId } from "./report.js";
 import { Run } from "./run-state.js";
 import type { DispatchOptions, Dispatcher, DispatcherOptions, ErrorContext, OwnWords } from "./types.js";
 
@@ -22,96 +25,130 @@ export { controlsOf } from "./controls.js";
 
 const dispatcherShapes = (): Shapes<DispatcherOptions> => ({ ...explainShapes(), onMaxSteps: FUNCTION });
 
-function dispatchFrame(
-  parts: Parts,
-  frame: unknown,
-  options: DispatchOptions | undefined,
-  settings = parts.settings,
-): Notice | null {
+function frameOccurrence(read: Pick<Occurrence, "read" | "error">, given: DispatchOptions | undefined): Occurrence {
   // As a callback of `forEach` or of a socket, `dispatch` gets other second arguments.
-  const context = typeof options === "object" ? contextOf(options) : undefined;
-  const via = context && safely(() => options?.replay) ? "replay" : "frame";
+  const options = typeof given === "object" ? given : undefined;
+  return { ...read, via: safely(() => options?.replay) ? "replay" : "frame", context: contextOf(options) };
+}
+
+function dispatchFrame(parts: Parts, frame: unknown, options?: DispatchOptions, own?: Settings): Notice | null {
   if (typeof frame === "object" && frame !== null && safely(() => !isPlain(frame as object))) {
-    if (safely(() => isError(frame)))
-      return deliver(parts, { ...flattened(via, flattenError(frame), frame), context }, settings);
+    const error = frame;
+    if (safely(() => isError(error)))
+      return submit(
+        parts,
+        frameOccurrence(
+          ofError(error, () => parts.settings),
+          options,
+        ),
+      );
     if (safely(() => tagOf(frame)) === "MessageEvent") frame = safely(() => (frame as MessageEvent).data);
   }
-  const found = readFrame(frame);
-  if (typeof found === "object") return deliver(parts, { ...found, via, context }, settings);
-  if (found && via === "frame") parts.run.announce(found);
-  return null;
+  const text = frameText(frame);
+  if (text === undefined) return null;
+  const found = readFrame(text, own ?? parts.settings);
+  // While an error waits, so does every frame: the engine may find more in it.
+  if (!found && !parts.queue.isHeld) return null;
+  return submit(parts, frameOccurrence({ read: () => readFrame(text, own ?? parts.settings) }, options), found);
 }
 
-function inOwnWords(given: OwnWords): Occurrence {
-  const kinds = { kind: oneOf(...KINDS), action: oneOf(...ACTIONS), channel: oneOf(...CHANNELS) };
-  checkOptions(given, { message: ANYTHING, title: ANYTHING, ...kinds });
+function inOwnWords(given: OwnWords, settings: Settings): Reading {
+  const choices = { kind: oneOf(...KINDS), action: oneOf(...ACTIONS), channel: oneOf(...CHANNELS) };
+  checkOptions(given, { message: ANYTHING, title: ANYTHING, ...choices });
   // A text that the app's server left out must not become the next error: the kind's own stands in.
-  const words = Object.fromEntries(Object.entries(given).filter(([, value]) => value && typeof value === "string"));
-  return { ...flattened("frame", "null"), words: words as unknown as OwnWords };
+  const [title, message] = [given.title, given.message].map((text) =>
+    text && typeof text === "string" ? text : undefined,
+  );
+  const { kind = "unknown" } = given;
+  const { notice } = adviceFor({ kind }, "app", settings, true);
+  // Without a kind, nothing says that something went wrong, or that trying again would help.
+  const subject = { kind, words: { title: title ?? (message && !given.kind ? "" : undefined), message } };
+  const action = given.action ?? (given.kind && notice.action);
+  const words = wordsFor(subject, undefined, settings);
+  return {
+    notice: compact({ ...notice, ...words, action, channel: given.channel ?? notice.channel }),
+    subject,
+    settings,
+    isUnchecked: true,
+  };
 }
 
-function clear({ life, settings }: Parts, filter: Parameters<Dispatcher["clear"]>[0] = {}): void {
+function clear({ life, queue, settings }: Parts, filter: Parameters<Dispatcher["clear"]>[0] = {}): void {
   checkOptions(filter, { channel: oneOf(...CHANNELS), kind: oneOf(...KINDS), msgId: ANYTHING });
-  const { channel, kind } = filter;
-  // As it was when the notice came.
-  const msgId = filter.msgId === undefined ? undefined : sanitizeWith(textOf(filter.msgId), settings);
-  life.end(
-    ({ latest }) =>
-      (!channel || channel === latest.notice.channel) &&
-      (!kind || kind === latest.notice.kind) &&
-      (msgId === undefined || msgId === latest.msgId),
-  );
+  const { channel, kind, msgId } = filter;
+  queue.add(() => {
+    const ids = msgId !== undefined && [textOf(msgId), safeId(textOf(msgId), settings) ?? ""];
+    life.end(
+      ({ latest }) =>
+        (!channel || channel === latest.notice.channel) &&
+        (!kind || kind === latest.notice.kind) &&
+        (!ids || ids.includes(latest.msgId as string)),
+    );
+  });
 }
 
 function createControls(parts: Parts): Controls {
   const { life, run } = parts;
+  const current = (): Settings => parts.settings;
   return {
     life,
-    settings: () => parts.settings,
+    settings: current,
     hide({ secrets, keys, patterns }) {
-      const more = checkedSettings({ secrets, keys, patterns }, sanitizeShapes);
-      parts.settings = layered(parts.settings, more);
+      parts.settings = layered(parts.settings, checkedSettings({ secrets, keys, patterns }, sanitizeShapes));
     },
     begin: () => run.beginCall(),
-    problem: () => problemOf(parts),
-    fail: (error, text, settings, source) =>
-      run.fail(error, () =>
-        deliver(parts, { ...flattened("task", text, error), context: contextOf({ source }) }, settings),
-      ),
+    lastingToast: () => lastingToast(parts),
+    fail(error, { flattened, settings = current, channel, request, ...context }) {
+      const read = ofError(error, settings, flattened);
+      const occurrence: Occurrence = { ...read, via: "task", channel, request, context: contextOf(context) };
+      submit(parts, occurrence, undefined, (show) => run.fail(error, show));
+    },
     route: (frame, settings, source) => dispatchFrame(parts, frame, { source }, settings),
   };
 }
 
-/** Routes errors to the session dialog, toasts and the chat, keeps their notices true, and tracks the run's state. */
-export function createDispatcher(options?: DispatcherOptions): Dispatcher {
+/** @internal `loaderFor` is given the dispatcher's settings, for an engine that comes later to check. */
+export function createDispatcherWith(
+  loaderFor: (settings: () => Settings) => EngineLoader,
+  options: DispatcherOptions | undefined,
+): Dispatcher {
   const { on, emit } = createEvents();
   const life = new LifeCycle(emit);
-  const run = new Run(emit, life);
-  const parts: Parts = { emit, run, life, options, settings: checkedSettings(options, dispatcherShapes, BUNDLED) };
+  const queue = new Queue();
+  const run = new Run(emit, life, queue);
+  const settings = readingSettings(
+    options,
+    dispatcherShapes,
+    loaderFor(() => parts.settings),
+  );
+  const parts: Parts = { emit, run, life, queue, options, settings };
   const own = createControls(parts);
 
-  const show = (occurrence: Occurrence, context?: ErrorContext): Notice =>
-    deliver(parts, { ...occurrence, context: contextOf(context) }) as Notice;
   const showIn = (channel: Channel) => (error: unknown, context?: ErrorContext) =>
-    show(flattened(channel, flattenError(error), error), context);
+    submit(parts, { ...ofError(error, own.settings), via: "app", channel, context: contextOf(context) }) as Notice;
 
   const dispatcher: Dispatcher = {
     on,
     dispatch: (frame, options) => dispatchFrame(parts, frame, options),
     listen: (socket, options) =>
-      listen(socket, (frame) => dispatchFrame(parts, frame, FROM_SOCKET), own.problem(), options),
-    show: (words, context) => show(inOwnWords(words), context),
+      listen(socket, (frame) => dispatchFrame(parts, frame, FROM_SOCKET), own.lastingToast(), options),
     showErrorToast: showIn("toast"),
     showChatError: showIn("chat"),
-    explain: (error) => noticeOf(flattenError(error), parts.settings),
     trackError: showIn("none"),
+    explain: (error) => explainWith(error, parts.settings),
     clear: (filter) => clear(parts, filter),
-    run: (task) => run.perform(task, (error) => own.fail(error, flattenError(error), parts.settings)),
+    run: (task) => run.perform(task, (error, startedAt) => own.fail(error, { source: "task", startedAt })),
+
+    show(given, context) {
+      const error = isNotice(given) ? asItIs(given, parts.settings) : inOwnWords(given, parts.settings);
+      return submit(parts, { read: () => ({ error }), via: "app", context: contextOf(context) }) as Notice;
+    },
 
     resolve(kind) {
       checkValue("kind", kind, [oneOf(...KINDS)[0], "a kind"]);
+      if (kind === "session_expired") life.signIn();
       clear(parts, { kind });
-      emit("resolved", kind);
+      queue.add(() => emit("resolved", kind));
     },
 
     get state() {
@@ -120,7 +157,7 @@ export function createDispatcher(options?: DispatcherOptions): Dispatcher {
 
     setState(next) {
       checkValue("state", next, [oneOf(...RUN_STATES)[0], "a run state"]);
-      run.set(next);
+      queue.add(() => run.set(next));
     },
 
     get locale() {

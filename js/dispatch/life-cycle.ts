@@ -4,7 +4,7 @@ import type { Settings } from "../settings.js";
 import type { Action, Catalogue, Kind, Notice } from "../types.js";
 import type { Subject } from "../wording.js";
 import type { Emit } from "./events.js";
-import type { Delivery, OwnWords, ReportEvent } from "./types.js";
+import type { Delivery, ReportEvent } from "./types.js";
 
 /** Off screen and in the chat, an error is a repeat of an equal one that came within this time. */
 const REPEAT_MS = 5000;
@@ -19,19 +19,37 @@ const MAX_CHAT_NOTICES = 50;
 /** Past this many dismissed or expired notices, the oldest is forgotten. */
 const MAX_REMEMBERED = 64;
 
-/** @internal One coming of an error. */
+/** A view that mounts late shows the toasts that came within this time. */
+const LATE_MS = 60_000;
+
+/** @internal What is known of a call of `retry`. */
+export interface Request {
+  fn: (...args: never[]) => unknown;
+  /** Of its response, if it had one. */
+  url: string | undefined;
+  /** Whether it was made inside `run`. */
+  isInTask: boolean;
+}
+
+/** An inline function is made anew for each call, so its source stands for the place in the app that calls. */
+const isSameRequest = (one: Request, other: Request): boolean =>
+  one.url && other.url ? one.url === other.url : String(one.fn) === String(other.fn);
+
+/** @internal One occurrence of an error. */
 export interface Arrival {
   notice: Notice;
   msgId: string | undefined;
   /** What `wordsFor` needs to word it again. */
   subject: Subject;
-  topic: string | undefined;
-  words: OwnWords | undefined;
+  /** Whoever reads the notice: they tell one error from another. */
+  details: string | undefined;
   settings: Settings;
   /** The dispatcher's language at the time. A single call may have had its own. */
   locale: Catalogue | undefined;
   /** Whether it came from the run, the app's own call, or a history. */
   origin: "run" | "app" | "history";
+  /** The call of `retry` that failed. */
+  request: Request | undefined;
   report?: ReportEvent;
   /** Wall time, since a server's wait goes on while this device sleeps. */
   date: number;
@@ -48,8 +66,8 @@ export interface Entry {
   place: "dialog" | "toast" | "chat";
   /** An expired notice is remembered only to count its repeats. */
   phase: "shown" | "dismissed" | "expired";
-  /** Whether a view was there to show it. */
-  isSeen: boolean;
+  /** Whether a view shows it, it waits for the next view, or its view has gone. */
+  view: "present" | "awaited" | "gone";
   /** Whether its action belongs to a run that is over. */
   isStale: boolean;
   /** When it last came or was dismissed: the time, the run's turn, and the user's attempt. */
@@ -73,13 +91,11 @@ const continuesRun = (action: Action | undefined): boolean => action === "retry"
 /** @internal */
 export const deliveryOf = (id: number, msgId: string | undefined): Delivery => (msgId ? { id, msgId } : { id });
 
-function keyOf({ notice, msgId, topic, words }: Arrival): string {
-  const { kind, reason, channel, details } = notice;
+function keyOf({ notice, subject, details, msgId }: Arrival): string {
+  const { kind, reason, channel } = notice;
   if (channel === "session-expired") return kind;
-  // Without the engine, all errors read the same.
-  if (topic === "unread") return channel;
   // Request ids and waits differ from one repeat to the next, so they do not count.
-  return JSON.stringify([kind, reason, channel, details, msgId, words?.title, words?.message]);
+  return JSON.stringify([kind, reason, channel, details, msgId, subject.words, subject.ownCode, subject.params]);
 }
 
 function oldestOfCommonestKind(entries: Entry[]): Entry | undefined {
@@ -98,6 +114,7 @@ export class LifeCycle {
   #lastId = 0;
   #turn = 0;
   #attempt = 0;
+  #signedInAt = -Infinity;
 
   constructor(emit: Emit) {
     this.#emit = emit;
@@ -105,7 +122,7 @@ export class LifeCycle {
 
   /** What a view is to show. */
   get shown(): Entry[] {
-    return this.#entries.filter((entry) => entry.phase === "shown" && (entry.isSeen || lasts(entry)));
+    return this.#entries.filter((entry) => entry.phase === "shown" && (entry.view === "present" || lasts(entry)));
   }
 
   /** Whether a socket is known to be down, even if its toast was dismissed. */
@@ -123,10 +140,16 @@ export class LifeCycle {
     return this.#entries.some(({ time, latest }) => time > since && latest.origin !== "history");
   }
 
-  /** A view comes, or goes. Only what lasts is kept for the next one. */
+  /** A view comes, or goes. It gets what lasts, and what no view has shown yet. */
   watch(onChange: (() => void) | undefined): void {
     this.#onChange = onChange;
-    for (const entry of this.#entries) entry.isSeen = false;
+    const keys = new Set<string>();
+    for (const entry of [...this.#entries].reverse()) {
+      const isCurrent = entry.place === "chat" || (performance.now() - entry.time < LATE_MS && !keys.has(entry.key));
+      if (entry.view !== "awaited") entry.view = "gone";
+      else if (onChange) entry.view = isCurrent ? "present" : "gone";
+      keys.add(entry.key);
+    }
   }
 
   changed(): void {
@@ -140,11 +163,15 @@ export class LifeCycle {
     const { channel } = arrival.notice;
     const key = arrival.origin === "history" ? "" : keyOf(arrival);
     const earlier = this.#entries.find((entry) => key && entry.key === key && this.#awaitsRepeat(entry));
-    if (earlier && arrival.topic !== "unread") arrival.notice.count = earlier.latest.notice.count + 1;
+    if (earlier) arrival.notice.count = earlier.latest.notice.count + 1;
     const entry = earlier ?? this.#add(key, arrival);
     // Each refusal brings the way to sign in back.
     const staysAway = entry.phase === "dismissed" && !isSession(entry);
-    Object.assign(entry, this.#now(), { latest: arrival, isStale: false, isSeen: this.#onChange !== undefined });
+    Object.assign(entry, this.#now(), {
+      latest: arrival,
+      isStale: false,
+      view: this.#onChange ? "present" : "awaited",
+    });
     if (!staysAway) entry.phase = channel === "none" ? "expired" : "shown";
     if (holder && entry.place === "toast") entry.holders.add(holder);
     this.#keepBounds();
@@ -159,21 +186,21 @@ export class LifeCycle {
   #add(key: string, latest: Arrival): Entry {
     const { channel } = latest.notice;
     const place = channel === "session-expired" ? "dialog" : channel === "chat" ? channel : "toast";
-    const facts = { phase: "shown", isSeen: true, isStale: false, ...this.#now() } as const;
+    const facts = { phase: "shown", view: "present", isStale: false, ...this.#now() } as const;
     const entry: Entry = { id: ++this.#lastId, key, holders: new Set(), latest, place, ...facts };
     this.#entries.push(entry);
     return entry;
   }
 
   #awaitsRepeat(entry: Entry): boolean {
-    const { place, phase, isSeen, time, turn, attempt, latest } = entry;
+    const { place, phase, view, time, turn, attempt, latest } = entry;
     const isWithin = (ms: number): boolean => performance.now() - time < ms;
     if (lasts(entry)) return true;
     // What fails after another attempt is news, unless its message says that it belongs with the last.
     const isSameAttempt = attempt === this.#attempt;
     if (phase === "dismissed") return isSameAttempt && isWithin(place === "chat" ? REPEAT_MS : QUIET_MS);
     if (place === "chat") return (latest.msgId ? turn === this.#turn : isSameAttempt) && isWithin(REPEAT_MS);
-    return (phase === "shown" && isSeen) || isWithin(REPEAT_MS);
+    return (phase === "shown" && view === "present") || isWithin(REPEAT_MS);
   }
 
   #keepBounds(): void {
@@ -272,11 +299,22 @@ export class LifeCycle {
     this.end(({ latest }) => latest.origin === "run" && latest.notice.kind === "rate_limit");
   }
 
-  /** What was begun in `turn` has worked, so the failures before it are over. */
+  /** The conversation's `turn` has worked, so the toasts of its earlier turns are over. */
   succeed(turn: number): void {
-    const isDisproved = ({ place, latest }: Entry): boolean =>
-      place === "toast" && (latest.origin === "run" || latest.notice.action === "retry");
-    this.end((entry) => entry.turn < turn && !lasts(entry) && isDisproved(entry));
+    const isOfRun = ({ origin, request, notice }: Arrival): boolean =>
+      origin === "run" ? (request?.isInTask ?? true) : notice.channel === "chat" && notice.action === "retry";
+    this.end((entry) => entry.place === "toast" && entry.turn < turn && !lasts(entry) && isOfRun(entry.latest));
+  }
+
+  /** A request that began at `startedAt` has worked, so the toasts of its earlier failures are over. */
+  succeedAgain(request: Request, startedAt: number): void {
+    const isOver = (entry: Entry, earlier = entry.latest.request): boolean =>
+      entry.place === "toast" &&
+      entry.time <= startedAt &&
+      !lasts(entry) &&
+      !!earlier &&
+      isSameRequest(earlier, request);
+    this.end((entry) => isOver(entry));
   }
 
   /** The run has come to its end, past any error on its way. */
@@ -293,6 +331,15 @@ export class LifeCycle {
   }
 
   // Problems end.
+
+  signIn(): void {
+    this.#signedInAt = performance.now();
+  }
+
+  /** Whether a request that began at this time carried the credentials of an earlier session. */
+  isBeforeSignIn(startedAt: number | undefined): boolean {
+    return startedAt !== undefined && startedAt < this.#signedInAt;
+  }
 
   /** Brings back what `holder` holds, even if it was dismissed. False if it holds nothing. */
   recall(holder: object): boolean {

@@ -1,44 +1,31 @@
 // Feeds a socket's messages and failures to a dispatcher.
 import { flatten, tagOf } from "../flatten.js";
 import { FUNCTION, checkOptions, checkValue, having } from "../options.js";
-import type { Problem } from "./delivery.js";
+import type { LastingToast } from "./controls.js";
+import type { EventSocket, ListenOptions, Select, Socket, SocketIoClient } from "./types.js";
 
 const ABNORMAL_CLOSE = 1006;
 
 /** A server that hangs up on purpose is no fault of the user's connection. 1013 is "try again later". */
 const HUNG_UP = { code: 1013, reason: "The server hung up" };
 
-/** A WebSocket, from a browser or from `ws`, or an EventSource. */
-interface EventSocket {
-  addEventListener(type: "message" | "close" | "error", listener: (event: unknown) => void): void;
-  removeEventListener(type: "message" | "close" | "error", listener: (event: unknown) => void): void;
-}
-
-interface SocketIoClient {
-  onAny(listener: (...args: unknown[]) => void): unknown;
-  offAny(listener: (...args: unknown[]) => void): unknown;
-  on(event: "connect" | "connect_error" | "disconnect", listener: (cause: unknown) => void): unknown;
-  off(event: "connect" | "connect_error" | "disconnect", listener: (cause: unknown) => void): unknown;
-}
-
-export type Socket = EventSocket | SocketIoClient;
+/** An EventSource gives a named event only to listeners of that name. These can hold an error or a state. */
+const EVENT_NAMES = `exception failed failure status state update end lifecycle messages updates tools message_delta message-end
+  RUN_ERROR RUN_STARTED RUN_FINISHED response.failed response.incomplete response.done session.error
+  conversation.response.error thread.run.failed thread.run.expired`;
 
 type Dispatch = (frame: unknown) => unknown;
-
-/** Gives what to dispatch of a message: one frame, a list of them, or undefined for none. */
-// eslint-disable-next-line @typescript-eslint/no-explicit-any -- The app knows its own protocol.
-export type Select = (data: any) => unknown;
-
-export interface ListenOptions {
-  /** For errors inside an envelope. It gets a message's data, or a Socket.IO event's first argument. */
-  select?: Select;
-}
 
 /** @internal */
 export const FROM_SOCKET = { source: "socket" };
 
 /** @internal */
-export function listen(socket: Socket, dispatch: Dispatch, outage: Problem, options: ListenOptions = {}): () => void {
+export function listen(
+  socket: Socket,
+  dispatch: Dispatch,
+  outage: LastingToast,
+  options: ListenOptions = {},
+): () => void {
   checkOptions(options, { select: FUNCTION });
   if (having("onAny", "")[0](socket))
     return listenToSocketIo(socket as SocketIoClient, dispatch, outage, options.select);
@@ -63,36 +50,49 @@ export function dispatchData(data: unknown, dispatch: Dispatch): void {
   else dispatch(data);
 }
 
-function listenToEvents(socket: EventSocket, dispatch: Dispatch, select: Select | undefined): () => void {
+/** Calls `hear` with each name that the app listens to from now on, until the result is called. */
+function onEventName(source: EventTarget, hear: (name: string) => void): () => void {
+  const { addEventListener } = source;
   let isListening = true;
-  const listeners = {
-    message: (event: unknown) =>
-      dispatchData(
-        (event as MessageEvent).data,
-        (data) => isListening && selected(data, select).forEach((frame) => dispatch(frame)),
-      ),
-    close: dispatch,
-    // A WebSocket's error says nothing, and its close follows. An EventSource's is the server's own event if it has
-    // data, and otherwise matters only once the source has given up.
-    error(event: unknown): void {
-      const { data } = event as MessageEvent;
-      if (typeof data === "string") dispatch(`event: error\n${data.replace(/^/gm, "data: ")}`);
-      else if ("withCredentials" in socket && (socket as EventSource).readyState === 2)
-        dispatch({ code: ABNORMAL_CLOSE, reason: "" });
-    },
+  source.addEventListener = (...args: Parameters<EventTarget["addEventListener"]>) => {
+    if (isListening) hear(args[0]);
+    addEventListener.apply(source, args);
   };
-  const types = ["message", "close", "error"] as const;
-  for (const type of types) socket.addEventListener(type, listeners[type]);
+  return () => void (isListening = false);
+}
+
+function listenToEvents(socket: EventSocket, dispatch: Dispatch, select: Select | undefined): () => void {
+  const source = "withCredentials" in socket ? (socket as EventSource) : undefined;
+  const names = new Set<string>();
+
+  function onEvent(event: unknown): void {
+    const { type, data } = event as MessageEvent;
+    if (type === "message" || (select && data && type !== "error"))
+      dispatchData(data, (data) => names.size > 0 && selected(data, select).forEach((frame) => dispatch(frame)));
+    // As the server sent it, since its name may be what marks the error.
+    else if (typeof data === "string") dispatch(`event: ${type}\n${data.replace(/^/gm, "data: ")}`);
+    else if (type === "close") dispatch(event);
+    // A WebSocket's error says nothing, and its close follows. An EventSource's matters once it has given up.
+    else if (type === "error" && source?.readyState === 2) dispatch({ code: ABNORMAL_CLOSE, reason: "" });
+  }
+
+  function hear(name: string): void {
+    if (!names.has(name) && names.add(name)) socket.addEventListener(name as "message", onEvent);
+  }
+
+  ["message", "close", "error", ...(source ? EVENT_NAMES.split(/\s+/) : [])].forEach(hear);
+  const stopLearning = source && onEventName(source, hear);
   return () => {
-    isListening = false;
-    for (const type of types) socket.removeEventListener(type, listeners[type]);
+    stopLearning?.();
+    for (const name of names) socket.removeEventListener(name as "message", onEvent);
+    names.clear();
   };
 }
 
 function listenToSocketIo(
   socket: SocketIoClient,
   dispatch: Dispatch,
-  outage: Problem,
+  outage: LastingToast,
   select: Select | undefined,
 ): () => void {
   // As the packet that it came in, since the event's name may be the marker.

@@ -1,101 +1,69 @@
-// Asks the engine about one error: its notice, its channel, the run's next state, and its context made safe.
-import type { Instance } from "../engine/instance.js";
-import { withEngine, type Settings } from "../engine/settings.js";
-import { fallbackNotice } from "../fallback.js";
-import { TOO_LARGE, flatten, isError, safely, textOf } from "../flatten.js";
-import { isRecord } from "../options.js";
+// Where one error goes, and what it does to the run. `src/dispatch/route.rs` has the same rules for frames, and
+// `tests/cases/dispatch.json` holds both to them.
+import type { Diagnosis } from "../reading/types.js";
 import type { Channel, Notice, RunState } from "../types.js";
-import type { ErrorContext, OwnWords, StackFrame } from "./types.js";
 
-const MAX_STACK_LENGTH = 1 << 16;
+/** @internal How an error came. */
+export interface Course {
+  /** From a connection, out of a task that is now over, from a history, or from the app's own call. */
+  via: "frame" | "task" | "replay" | "app";
+  /** Where the app asked for it. */
+  channel?: Channel | undefined;
+  /** The state that the frame itself gives. */
+  announced?: RunState | undefined;
+}
 
-/** An `ErrorContext` as plain text, with its metadata flattened. */
-type Context = Record<keyof ErrorContext, string>;
+/** A subagent's step limit ends only its own step. */
+const pausesRun = ({ notice, isSubagents }: Diagnosis): boolean => notice.kind === "max_steps" && !isSubagents;
 
-/** @internal */
-export interface Occurrence {
-  /** How it came: from a connection, out of a task, from a history, or with the channel that the app asked for. */
-  via: "frame" | "task" | "replay" | Channel;
-  /** The frame's text, or the flattened error. */
-  text: string;
-  /** Has the engine read `text`, and returns its length there. A frame has been read already. */
-  read(instance: Instance): number;
-  /** For its stack. */
-  error?: unknown;
-  /** In place of an error. */
-  words?: OwnWords;
-  context?: Context;
-  /** Keeps its toast until the problem is over. */
-  holder?: object;
+function afterFailure(error: Diagnosis): RunState {
+  const { kind } = error.notice;
+  if (pausesRun(error)) return "paused";
+  if (kind === "cancelled") return error.isInterrupt ? "awaiting_user_input" : "stopped";
+  // The task has ended, so the run cannot go on by itself, but nothing is broken.
+  return kind === "tool" || kind === "tool_not_found" ? "awaiting_user_input" : "error";
+}
+
+function afterFrame(error: Diagnosis, announced: RunState | undefined, current: RunState): RunState {
+  const { kind } = error.notice;
+  const isActive = current === "loading" || current === "running" || current === "rate_limited";
+  if (pausesRun(error)) return "paused";
+  if (announced) return announced;
+  // Neither a tool, nor a tool server, nor the socket is the run.
+  if (kind === "tool" || kind === "tool_not_found" || kind === "mcp" || error.sparesTheRun) return current;
+  if (kind === "rate_limit" && !error.hasStoppedRetrying) return "rate_limited";
+  return isActive || (error.isInConversation && kind !== "cancelled") ? afterFailure(error) : current;
 }
 
 /** @internal */
-export interface Routed {
-  /** The run's next state. */
-  state: RunState;
-  notice: Notice;
-  /** With the kind, what `adviceFor` needs to word the notice again. "unread" if the engine could not run. */
-  topic?: string;
-  /** Just after another error, this one says nothing new. */
-  isRedundant: boolean;
-  msgId?: string;
-  source: string;
-  metadata: Record<string, unknown>;
-  stack: StackFrame[];
-  /** More of the text that `details` is cut from. */
-  excerpt?: string;
+export function nextState(error: Diagnosis, { via, channel, announced }: Course, current: RunState): RunState {
+  if (via === "frame") return afterFrame(error, announced, current);
+  if (via === "task") return afterFailure(error);
+  return via === "app" && pausesRun(error) && (channel ?? error.notice.channel) !== "none" ? "paused" : current;
 }
 
-/** @internal An occurrence of a flattened value that is known to be an error. */
-export function flattened(via: Occurrence["via"], text: string, error?: unknown): Occurrence {
-  return { via, text, error, read: (instance) => instance.readError(text) };
+/** @internal The notice in its channel, with only an action that can apply. */
+export function placed({ notice, isSubagents }: Diagnosis, { via, channel }: Course): Notice {
+  const { action, ...rest } = notice;
+  const isMovable = notice.channel === "toast" || notice.channel === "chat";
+  // A sign-in, and what is not to be shown, stay where they are.
+  if (channel === "none" || (channel && isMovable)) rest.channel = channel;
+  if (via === "replay" && notice.channel !== "chat") rest.channel = "none";
+  const isOver = via === "replay" && (action === "retry" || action === "resume" || action === "rephrase");
+  return !action || isOver || (isSubagents && action === "resume") ? rest : { ...rest, action };
 }
 
-/** @internal The app's getters may call the engine, so this is taken before a frame is read, and must be cheap. */
-export function contextOf(context: ErrorContext | undefined): Context {
-  const field = (name: keyof ErrorContext): unknown => safely(() => context?.[name]);
-  const metadata = field("metadata") ?? undefined;
-  return {
-    source: textOf(field("source")),
-    msgId: textOf(field("msgId")),
-    metadata: metadata === undefined ? "{}" : flatten(metadata) || `"${TOO_LARGE}"`,
-  };
-}
-
-const jsonOf = ({ metadata, ...texts }: Context): string => `{"metadata":${metadata},${JSON.stringify(texts).slice(1)}`;
-
-/** @internal */
-export function route(occurrence: Occurrence, state: RunState, settings: Settings): Routed {
-  const { via, error, words, context } = occurrence;
-  const stack = safely(() => (isError(error) ? error.stack?.slice(0, MAX_STACK_LENGTH) : undefined));
-  const call = JSON.stringify({ via, state, words, stack });
-  return withEngine<Routed>(
-    settings,
-    (engine, instance) => {
-      const routed = engine.route(instance.input, occurrence.read(instance), call, context ? jsonOf(context) : "{}");
-      const metadata: unknown = JSON.parse(routed.metadata);
-      return {
-        ...routed,
-        source: routed.source || (via === "task" ? via : "unknown"),
-        metadata: isRecord(metadata) ? metadata : { value: metadata },
-      };
-    },
-    () => withoutEngine(occurrence, state, settings),
-  );
-}
-
-function withoutEngine({ via, text, words }: Occurrence, state: RunState, settings: Settings): Routed {
-  const notice = { ...fallbackNotice(settings, text), ...words };
-  if (via === "chat" || via === "none" || via === "replay") notice.channel = via === "chat" ? via : "none";
-  const afterTask = notice.kind === "cancelled" ? "stopped" : "error";
-  const topic = words ? "apps_own" : "unread";
-  return {
-    state: via === "task" ? afterTask : state,
-    notice,
-    topic,
-    isRedundant: false,
-    source: "unknown",
-    metadata: {},
-    stack: [],
-  };
+/**
+ * @internal Whether this only says again that the run has failed, if it comes just after an error. Servers follow an
+ * error with a bare `error` state, or with the finish reason `error`.
+ */
+export function isRedundant(
+  { notice, hasMessage, isInConversation }: Diagnosis,
+  { via }: Course,
+  current: RunState,
+): boolean {
+  const isVague = notice.kind === "unknown" || notice.kind === "server_error";
+  const isBare = isVague && !hasMessage && !notice.status && !notice.requestId;
+  const hasFailed = current === "error" || current === "paused" || current === "rate_limited";
+  return via === "frame" && isBare && hasFailed && isInConversation === true;
 }

@@ -2,16 +2,20 @@
 import { FUNCTION, checkValue, codedError } from "../options.js";
 import type { RunState } from "../types.js";
 import type { Emit } from "./events.js";
-import type { LifeCycle } from "./life-cycle.js";
+import type { LifeCycle, Request } from "./life-cycle.js";
+import type { Queue } from "./queue.js";
 import type { StateChange } from "./types.js";
 
-type Progress = Omit<StateChange, "previous">;
+/** @internal */
+export type Progress = Omit<StateChange, "previous">;
 
 /** @internal One call of `retry` or `watchStream`. The states that it sets are borrowed, and a success gives them back. */
 export interface Call {
   /** With `progress`, a rate limit holds it up. Without, none does any more. */
   waits(progress?: Progress): void;
-  succeeds(): void;
+  /** Without `request`, the call was a turn of the conversation. */
+  succeeds(request?: Request): void;
+  readonly isInTask: boolean;
 }
 
 const isActive = (state: RunState): boolean => state === "loading" || state === "running";
@@ -25,10 +29,12 @@ export class Run {
   #waiter: Call | undefined;
   readonly #emit: Emit;
   readonly #life: LifeCycle;
+  readonly #queue: Queue;
   #isTaskRunning = false;
   #lastFailure: { error: unknown } | undefined;
 
-  constructor(emit: Emit, life: LifeCycle) {
+  constructor(emit: Emit, life: LifeCycle, queue: Queue) {
+    this.#queue = queue;
     this.#emit = emit;
     this.#life = life;
   }
@@ -63,22 +69,30 @@ export class Run {
   }
 
   beginCall(): Call {
-    if (this.#own === "error") this.#own = this.#isTaskRunning ? "running" : "idle";
-    // Beside a paused run, a call is some other request.
-    if (this.state === "error" || !(isActive(this.#own) || this.#own === "paused")) this.#life.beginTurn();
-    const { turn } = this.#life;
+    const startedAt = performance.now();
+    let turn = 0;
     const mayLeaveWait = (): boolean => this.state === "rate_limited" && (this.#waiter ?? call) === call;
     const call: Call = {
-      waits: (progress) => {
-        if (progress) this.#waiter = call;
-        if (progress || mayLeaveWait()) this.#change(progress ? "rate_limited" : "running", progress);
-      },
-      succeeds: () => {
-        this.#life.succeed(turn);
-        if (mayLeaveWait() || this.state === "running") this.#change(this.#own === "error" ? "idle" : this.#own);
-      },
+      isInTask: this.#isTaskRunning,
+      waits: (progress) =>
+        this.#queue.add(() => {
+          if (progress) this.#waiter = call;
+          if (progress || mayLeaveWait()) this.#change(progress ? "rate_limited" : "running", progress);
+        }),
+      succeeds: (request) =>
+        this.#queue.add(() => {
+          if (request) this.#life.succeedAgain(request, startedAt);
+          else this.#life.succeed(turn);
+          if (mayLeaveWait() || this.state === "running") this.#change(this.#own === "error" ? "idle" : this.#own);
+        }),
     };
-    if (this.state === "error") this.#change("running");
+    this.#queue.add(() => {
+      if (this.#own === "error") this.#own = this.#isTaskRunning ? "running" : "idle";
+      // Beside a paused run, a call is some other request.
+      if (this.state === "error" || !(isActive(this.#own) || this.#own === "paused")) this.#life.beginTurn();
+      ({ turn } = this.#life);
+      if (this.state === "error") this.#change("running");
+    });
     return call;
   }
 
@@ -91,22 +105,26 @@ export class Run {
 
   async perform<Result>(
     task: () => Result | PromiseLike<Result>,
-    onFailure: (error: unknown) => void,
+    onFailure: (error: unknown, startedAt: number) => void,
   ): Promise<Result> {
     checkValue("task", task, FUNCTION);
     if (this.#isTaskRunning) throw codedError("already_running", "a task is already running");
     this.#isTaskRunning = true;
-    this.set("running");
+    const startedAt = performance.now();
+    this.#queue.add(() => this.set("running"));
     try {
       const result = await task();
       this.#isTaskRunning = false;
       // A frame may have paused the run, or asked the user something, in the meantime.
-      if (this.state === "running") this.announce("finished");
+      this.#queue.add(() => this.state === "running" && this.announce("finished"));
       return result;
     } catch (error) {
       this.#isTaskRunning = false;
-      onFailure(error);
+      onFailure(error, startedAt);
       throw error;
+    } finally {
+      // The caller is to find the state as the task has left it.
+      if (this.#queue.isHeld) await this.#queue.drained();
     }
   }
 }

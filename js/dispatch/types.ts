@@ -1,5 +1,7 @@
+import type { StackFrame } from "../reading/types.js";
 import type { Action, Catalogue, Channel, ExplainOptions, Kind, Notice, RunState } from "../types.js";
-import type { ListenOptions, Socket } from "./listen.js";
+
+export type { StackFrame };
 
 export interface DispatcherOptions extends ExplainOptions {
   /** Called when a step limit pauses the run, so that the app can tell its server. */
@@ -13,6 +15,8 @@ export interface ErrorContext {
   metadata?: Record<string, unknown>;
   /** The chat message that the error belongs to. */
   msgId?: string;
+  /** When the request began, by `performance.now()`. A 401 for one from before the latest sign-in opens no dialog. */
+  startedAt?: number | undefined;
 }
 
 export interface DispatchOptions extends ErrorContext {
@@ -23,7 +27,7 @@ export interface DispatchOptions extends ErrorContext {
 /** A notice in the app's own words. They are shown as they are, so they must hold nothing secret. */
 export interface OwnWords {
   message: string;
-  /** The default is the kind's. */
+  /** The default is the kind's. Without a kind there is none. */
   title?: string;
   /** Sets the severity, and the defaults of the rest. The default is "unknown", with no action. */
   kind?: Kind;
@@ -36,15 +40,6 @@ export interface Delivery {
   /** Notices that merge share an id, so a view can update in place. */
   id: number;
   msgId?: string;
-}
-
-/** A frame of the page's own code. */
-export interface StackFrame {
-  function: string;
-  /** Without its query string. */
-  script: string;
-  line: number;
-  column: number;
 }
 
 /** A notice with its context, sanitized and ready for telemetry. */
@@ -80,12 +75,37 @@ export interface DispatcherEvents {
   removed: (delivery: Delivery) => void;
 }
 
+/** A WebSocket, from a browser or from `ws`, or an EventSource. */
+export interface EventSocket {
+  addEventListener(type: "message" | "close" | "error", listener: (event: unknown) => void): void;
+  removeEventListener(type: "message" | "close" | "error", listener: (event: unknown) => void): void;
+}
+
+export interface SocketIoClient {
+  onAny(listener: (...args: unknown[]) => void): unknown;
+  offAny(listener: (...args: unknown[]) => void): unknown;
+  on(event: "connect" | "connect_error" | "disconnect", listener: (cause: unknown) => void): unknown;
+  off(event: "connect" | "connect_error" | "disconnect", listener: (cause: unknown) => void): unknown;
+}
+
+export type Socket = EventSocket | SocketIoClient;
+
+/** Gives what to dispatch of a message: one frame, a list of them, or undefined for none. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- The app knows its own protocol.
+export type Select = (data: any) => unknown;
+
+export interface ListenOptions {
+  /** For errors inside an envelope. It gets a message's data, or a Socket.IO event's first argument. */
+  select?: Select;
+}
+
 export interface Dispatcher {
   /** Routes a frame: text, bytes, an object, a close event or a thrown error. Null means that it is no error. */
   dispatch(frame: unknown, options?: DispatchOptions): Notice | null;
   /** Dispatches all that a WebSocket, an EventSource or a Socket.IO client receives, until the result is called. */
   listen(socket: Socket, options?: ListenOptions): () => void;
-  show(words: OwnWords, context?: ErrorContext): Notice;
+  /** Shows the app's own words, or a notice, as they are. */
+  show(words: OwnWords | Notice, context?: ErrorContext): Notice;
   showErrorToast(error: unknown, context?: ErrorContext): Notice;
   showChatError(error: unknown, context?: ErrorContext): Notice;
   /** The notice for an error, with no event and no report. */

@@ -1,4 +1,4 @@
-import { compile, instantiate, type Classes } from "../wasm/engine.js";
+import { compile, compileAsync, instantiate, type Classes } from "../wasm/engine.js";
 import { guard } from "./guard.js";
 import { textCodecs } from "./utf8.js";
 
@@ -13,7 +13,6 @@ export class Instance {
   /** Compiled options, by their key, oldest first. */
   readonly engines = new Map<string, Classes.Engine>();
   readonly #encoder: Pick<TextEncoder, "encodeInto">;
-  readonly #residents = new WeakMap<object, unknown>();
   #input: Uint8Array<ArrayBuffer> = new Uint8Array();
   #words = new Uint32Array();
   #address = 0;
@@ -26,13 +25,6 @@ export class Instance {
     this.#encoder = new Encoder();
   }
 
-  /** What `owner` keeps in this instance. After a trap it starts afresh. */
-  resident<Value>(owner: object, create: (api: Instance["api"]) => Value): Value {
-    let value = this.#residents.get(owner) as Value | undefined;
-    if (value === undefined) this.#residents.set(owner, (value = create(this.api)));
-    return value;
-  }
-
   /** Puts text in the engine's input buffer, and returns its length in bytes. */
   write(text: string): number {
     const input = this.#reserve(text.length);
@@ -40,13 +32,6 @@ export class Instance {
     if (read === text.length) return written;
     const rest = this.#reserve(written + 3 * (text.length - read)).subarray(written);
     return written + this.#encoder.encodeInto(text.slice(read), rest).written;
-  }
-
-  /** Has the engine read a flattened error, for `route`, and returns its length in bytes. */
-  readError(flattened: string): number {
-    const length = this.write(flattened);
-    this.input.readError(length);
-    return length;
   }
 
   /** The engine's memory as 32-bit words. Growing the memory empties any earlier view. */
@@ -64,9 +49,28 @@ export class Instance {
   }
 }
 
-export const withInstance = /* @__PURE__ */ guard(compile, (module) => new Instance(module));
+/** The outcome of `precompile`: it gives the module, or throws the refusal again. */
+let precompiled: (() => WebAssembly.Module) | undefined;
+let precompiling: Promise<void> | undefined;
 
-/** Whether WebAssembly runs here. Without it, every answer is a fixed generic notice or placeholder. */
+export const withInstance = /* @__PURE__ */ guard(
+  () => (precompiled ?? compile)(),
+  (module) => new Instance(module),
+);
+
+/** Compiles off the main thread, so that the first call need not. */
+export function precompile(): Promise<void> {
+  return (precompiling ??= compileAsync().then(
+    (module) => void (precompiled = () => module),
+    (refusal: unknown) => {
+      precompiled = () => {
+        throw refusal;
+      };
+    },
+  ));
+}
+
+/** Whether WebAssembly runs here. Without it, errors are read as by `softland/client`, and a sanitized text is a placeholder. */
 export function engineStatus(): "ready" | "unavailable" {
   return withInstance(
     () => "ready",

@@ -8,15 +8,18 @@ const MAX_WAIT_MS = 1000;
 /** Where there is no `requestIdleCallback`, as in Safari, the load starts after this long. With it, at the latest. */
 const IDLE_MS = 2000;
 
+/** After a failed load, errors do not start another for this long. */
+const RETRY_MS = 5000;
+
 /** `() => import("softland/engine")` */
 export type ImportEngine = () => PromiseLike<{ default: Engine }>;
 
 /** @internal */
-export const NO_ENGINE: EngineLoader = { current: () => undefined, wait: () => undefined };
+export const NO_ENGINE: EngineLoader = { current: () => undefined, wait: () => undefined, loaded: () => undefined };
 
 /** @internal */
 export function atOnce(engine: Engine): EngineLoader {
-  return { current: () => (engine.isAvailable() ? engine : undefined), wait: () => undefined };
+  return { ...NO_ENGINE, current: () => (engine.isAvailable() ? engine : undefined) };
 }
 
 function whenIdle(act: () => void): void {
@@ -27,44 +30,51 @@ function whenIdle(act: () => void): void {
 
 /** @internal `accept` may throw to refuse the engine, as for a bad option. */
 export function onDemand(importEngine: ImportEngine, accept?: (engine: Engine) => void): EngineLoader {
-  let loaded = NO_ENGINE;
-  let phase: "idle" | "loading" | "failed" | "over" = "idle";
-  /** Shared by all who wait, so that a load that hangs costs one second in all. */
-  let waiting: Promise<void> | undefined;
+  let loader: EngineLoader | undefined;
   let loading: Promise<void> | undefined;
+  /** Shared by all who wait for one load, so that a load that hangs costs one second in all. */
+  let waiting: Promise<void> | undefined;
+  let failedAt = -Infinity;
 
   async function load(): Promise<void> {
-    phase = "loading";
     let engine: Engine;
     try {
       engine = (await importEngine()).default;
     } catch {
-      phase = "failed";
-      loading = waiting = undefined;
+      failedAt = performance.now();
       return globalThis.addEventListener?.("online", start, { once: true });
     }
     try {
       await engine.compile();
       accept?.(engine);
-      loaded = atOnce(engine);
+      loader = atOnce(engine);
     } catch (error) {
+      // Too late to throw at set-up. Without the engine, no text of an error is shown.
       console.error(error);
+      loader = NO_ENGINE;
     }
-    phase = "over";
   }
 
   function start(): void {
-    if (phase === "idle" || phase === "failed") loading = load();
+    if (loader || loading) return;
+    loading = load().then(() => (loading = waiting = undefined));
   }
 
-  let isOverdue = false;
+  function loaded(): Promise<void> | undefined {
+    if (performance.now() - failedAt >= RETRY_MS) start();
+    return loading;
+  }
+
+  /** The load that has had its second. */
+  let overdue: Promise<void> | undefined;
   whenIdle(start);
   return {
-    current: () => loaded.current(),
+    current: () => loader?.current(),
+    loaded,
     wait() {
-      start();
-      if (phase !== "loading" || !loading || isOverdue) return undefined;
-      return (waiting ??= within(MAX_WAIT_MS, loading).then(() => void (isOverdue = phase === "loading")));
+      const load = loaded();
+      if (!load || load === overdue) return undefined;
+      return (waiting ??= within(MAX_WAIT_MS, load).then(() => void (overdue = load)));
     },
   };
 }

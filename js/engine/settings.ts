@@ -27,16 +27,11 @@ export function settingsOf(options: ExplainOptions | undefined, shapes: () => Re
   return settings;
 }
 
-function compile({ api }: Instance, { json, locale, patterns }: Settings): Classes.Engine {
-  return new api.Engine(locale ? JSON.stringify({ ...JSON.parse(json), locale }) : json, patterns);
-}
-
-/** @internal */
-export function engineOf(instance: Instance, settings: Settings): Classes.Engine {
+function engineOf(instance: Instance, settings: Settings): Classes.Engine {
   const { engines } = instance;
   let engine = engines.get(settings.key);
   if (!engine) {
-    engines.set(settings.key, (engine = compile(instance, settings)));
+    engines.set(settings.key, (engine = new instance.api.Engine(settings.json, settings.patterns)));
     for (const [key, oldest] of engines) {
       if (engines.size <= MAX_ENGINES) break;
       engines.delete(key);

@@ -1,6 +1,6 @@
 // What the rest of the package may ask of the engine. Importing this brings no WebAssembly.
+import type { Diagnosis, Finding, StackFrame } from "../reading/types.js";
 import type { Settings } from "../settings.js";
-import type { Notice } from "../types.js";
 
 /** The default export of `softland/engine`. */
 export interface Engine {
@@ -10,8 +10,12 @@ export interface Engine {
   isAvailable(): boolean;
   /** @internal Throws for an option that only the engine can judge. */
   check(settings: Settings): void;
+  /** @internal Undefined after a trap. */
+  readError(flattened: string, settings: Settings): Diagnosis | undefined;
+  /** @internal Null for an ordinary frame, and undefined after a trap. */
+  readFrame(text: string, settings: Settings): Finding | null | undefined;
   /** @internal */
-  explain(flattened: string, settings: Settings): Notice;
+  stackFrames(stack: string, settings: Settings): StackFrame[];
   /** @internal "[unavailable]" after a trap. */
   sanitize(text: string, settings: Settings): string;
   /** @internal "[unavailable]" after a trap. */
@@ -27,4 +31,6 @@ export interface EngineLoader {
    * a second. It never rejects.
    */
   wait(): Promise<void> | undefined;
+  /** As `wait`, with no limit of time. */
+  loaded(): Promise<void> | undefined;
 }

@@ -1,8 +1,10 @@
-import { controlsOf } from "../dispatch/dispatcher.js";
+import { controlsOf } from "../dispatch/controls.js";
 import type { Dispatcher } from "../dispatch/types.js";
-import { explainFlattened } from "../explain.js";
+import { BUNDLED } from "../engine/engine.js";
 import { flatten } from "../flatten.js";
 import { FUNCTION, checkValue } from "../options.js";
+import { noticeOf } from "../reading/read.js";
+import type { Settings } from "../settings.js";
 import type { ExplainOptions, Kind } from "../types.js";
 import { discard, failureOf, isFailedResponse } from "./failure.js";
 import { cleanErrorResult, isErrorResult } from "./mcp-result.js";
@@ -34,7 +36,9 @@ export function catchTool<This, Args extends unknown[], Result>(
   options: CatchToolOptions = {},
 ): (this: This, ...args: Args) => Promise<Result | ToolFailure> {
   checkValue("tool", tool, FUNCTION);
-  const currentSettings = checkToolOptions(options);
+  const checked = checkToolOptions(options, BUNDLED);
+  // The model needs the error's sanitized words, even beside a dispatcher that has no engine.
+  const currentSettings = (): Settings => ({ ...checked(), loader: BUNDLED });
 
   async function describe(cause: unknown): Promise<ToolFailure> {
     const settings = currentSettings();
@@ -43,7 +47,7 @@ export function catchTool<This, Args extends unknown[], Result>(
     discard(cause);
     // Framed as a tool's result, a 401 is not about the user's session.
     const frame = `{"isError":true,"error":${failure.flattened || "true"}}`;
-    const { kind, details, title } = explainFlattened(frame, settings);
+    const { kind, details, title } = noticeOf(frame, settings);
     const { retryable, retryAfterMs } = failure.notice;
     if (options.dispatcher) controlsOf(options.dispatcher).route(frame, settings, "tool");
     return { isError: true, kind, error: details ?? title, retryable, ...(retryAfterMs ? { retryAfterMs } : {}) };

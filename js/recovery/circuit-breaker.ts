@@ -1,4 +1,5 @@
 import { callApp } from "../dispatch/events.js";
+import { BUNDLED } from "../engine/engine.js";
 import { COUNT, DURATION, FUNCTION, checkValue, codedError } from "../options.js";
 import { abortable, after } from "../timers.js";
 import type { ExplainOptions, Kind } from "../types.js";
@@ -33,7 +34,7 @@ const checkBreakerOptions = /* @__PURE__ */ optionsChecker(() => ({
 
 /** Stops calling a service that keeps failing, and lets one probe through after each cooldown. */
 export function circuitBreaker(options: CircuitBreakerOptions = {}): CircuitBreaker {
-  const settings = checkBreakerOptions(options);
+  const settings = checkBreakerOptions(options, BUNDLED);
   const { threshold = 5, cooldownMs = 30_000, onState } = options;
   const waiters = new Set<() => void>();
   let state: CircuitState = "closed";

@@ -1,11 +1,10 @@
-import type { ListenOptions } from "../dispatch/listen.js";
-import type { Dispatcher } from "../dispatch/types.js";
+import type { Dispatcher, ListenOptions } from "../dispatch/types.js";
 import { safely } from "../flatten.js";
 import { DURATION, FUNCTION, OBJECT, TEXT, TEXTS, checkOptions, checkValue, type Shapes } from "../options.js";
 import type { Notice } from "../types.js";
 import { backoffShapes } from "./backoff.js";
 import type { DialerOptions } from "./dialer.js";
-import type { SocketUrl } from "./link.js";
+import type { SocketData, SocketUrl } from "./link.js";
 import { DISPATCHER, POSITIVE, QUEUE_LENGTH } from "./shapes.js";
 
 /** `failed`: the attempts are used up. `refused`: the server turned the user away. `closed`: either side was done. */
@@ -18,6 +17,11 @@ export interface ConnectOptions extends DialerOptions, ListenOptions {
   onMessage?: (data: string | ArrayBuffer, notice: Notice | null) => void;
   /** What it sends on `open` goes ahead of the queue. */
   onStatus?: (status: ConnectionStatus) => void;
+  /**
+   * Once a new socket is open, gets the messages that were sent just before the loss and had no answer. By default
+   * the dispatcher tells the user to try again.
+   */
+  onUnanswered?: (messages: SocketData[]) => void;
   /** An outage that is over sooner shows nothing. The default is 3,000. */
   graceMs?: number;
   /** How many messages can wait for a socket. The default is 100. */
@@ -34,6 +38,7 @@ const connectShapes = (): Shapes<ConnectOptions> => ({
   select: FUNCTION,
   onMessage: FUNCTION,
   onStatus: FUNCTION,
+  onUnanswered: FUNCTION,
   checkSession: FUNCTION,
   graceMs: DURATION,
   maxQueue: QUEUE_LENGTH,

@@ -1,8 +1,8 @@
 // A call fails by throwing, or by returning a failed response.
-import type { Settings } from "../engine/settings.js";
-import { explainFlattened, flattenError } from "../explain.js";
-import { safely } from "../flatten.js";
+import { flattenError, safely } from "../flatten.js";
+import { handOut, noticeOf, readErrorSoon } from "../reading/read.js";
 import { flattenResponse, isResponse } from "../response.js";
+import type { Settings } from "../settings.js";
 import type { Notice } from "../types.js";
 
 export interface Failure {
@@ -25,13 +25,13 @@ export function isFailedResponse(value: unknown): value is Response {
 
 export async function failureOf(cause: unknown, settings: Settings): Promise<Failure> {
   const flattened = isResponse(cause) ? await flattenResponse(cause) : flattenError(cause);
-  return { cause, flattened, notice: explainFlattened(flattened, settings) };
+  return { cause, flattened, notice: handOut(await readErrorSoon(flattened, settings, cause)) };
 }
 
 /** Whatever reason the app gave, an abort is the user's stop, unless it came from `AbortSignal.timeout`. */
 export function abortOf({ reason }: AbortSignal, settings: Settings): Failure {
   const flattened = flattenError(safely(() => reason.name) === "TimeoutError" ? reason : { name: "AbortError" });
-  return { cause: reason, flattened, notice: explainFlattened(flattened, settings) };
+  return { cause: reason, flattened, notice: noticeOf(flattened, settings) };
 }
 
 /** The status and the start of the body of a flattened response. */

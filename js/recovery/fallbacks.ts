@@ -1,4 +1,5 @@
 import { callApp } from "../dispatch/events.js";
+import { BUNDLED } from "../engine/engine.js";
 import { FUNCTION, checkValue } from "../options.js";
 import type { ExplainOptions, Notice } from "../types.js";
 import { runAttempt, type Task } from "./attempt.js";
@@ -39,7 +40,7 @@ export async function withFallbacks<Result>(
     (value) => Array.isArray(value) && value.length > 0 && value.every(FUNCTION[0]),
     "a list of at least one function",
   ]);
-  const settings = checkFallbackOptions(options);
+  const settings = checkFallbackOptions(options, BUNDLED);
   const { signal, onFallback } = options;
   const causes: unknown[] = [];
   const notices: Notice[] = [];

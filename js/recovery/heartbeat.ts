@@ -17,9 +17,9 @@ export interface Heartbeat {
 }
 
 /** Only a ping that went unanswered counts against a socket, so slow timers cannot make a healthy one look dead. */
-export function startHeartbeat(
-  socket: Pick<WebSocket, "send">,
-  { message, intervalMs = 25_000, timeoutMs = 10_000 }: HeartbeatOptions,
+function startHeartbeat(
+  send: () => void,
+  { intervalMs = 25_000, timeoutMs = 10_000 }: Partial<HeartbeatOptions>,
   onDead: () => void,
 ): Heartbeat {
   let unanswered = 0;
@@ -34,7 +34,7 @@ export function startHeartbeat(
       if (unanswered > 1 || performance.now() - sentAt < 2 * timeoutMs) onDead();
       else ping();
     });
-    socket.send(message);
+    send();
   }
 
   return {
@@ -49,4 +49,23 @@ export function startHeartbeat(
     },
     stop: () => cancel(),
   };
+}
+
+/** A socket of the `ws` package. */
+interface Pingable {
+  ping(): void;
+  on(event: "pong", listener: () => void): unknown;
+}
+
+/** With the app's own message, or else with the protocol's ping, which every server answers. */
+export function heartbeatFor(
+  socket: WebSocket & Partial<Pingable>,
+  options: HeartbeatOptions | undefined,
+  onDead: () => void,
+): Heartbeat | undefined {
+  if (options) return startHeartbeat(() => socket.send(options.message), options, onDead);
+  if (!socket.ping || !socket.on) return undefined;
+  const heartbeat = startHeartbeat(() => socket.ping?.(), {}, onDead);
+  socket.on("pong", heartbeat.heard);
+  return heartbeat;
 }

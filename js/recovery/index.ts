@@ -7,7 +7,7 @@ export {
   type CircuitState,
 } from "./circuit-breaker.js";
 export type { ConnectionStatus, ConnectOptions } from "./connect-options.js";
-export { connect, type Connection } from "./connect.js";
+export type { Connection } from "./connect.js";
 export { withFallbacks, type FallbackOptions } from "./fallbacks.js";
 export {
   rateLimiter,
@@ -18,6 +18,7 @@ export {
   type RateLimitResult,
   type RateLimitStore,
 } from "./rate-limiter.js";
-export { retry, retryStats, type RetryOptions, type RetryStats } from "./retry.js";
+export { retryStats, type RetryOptions, type RetryStats } from "./retry.js";
 export { tokenBucket, type TokenBucket, type TokenBucketOptions } from "./token-bucket.js";
-export { watchStream, type WatchStreamOptions } from "./watch-stream.js";
+export type { WatchStreamOptions } from "./watch-stream.js";
+export { connect, retry, watchStream } from "./with-engine.js";

@@ -1,6 +1,6 @@
 // One socket, from the first try to reach it until it is lost.
-import { isFarewell } from "./farewell.js";
-import { startHeartbeat, type Heartbeat, type HeartbeatOptions } from "./heartbeat.js";
+import { isPlannedClose } from "./planned-close.js";
+import { heartbeatFor, type Heartbeat, type HeartbeatOptions } from "./heartbeat.js";
 import { after } from "../timers.js";
 
 export type SocketUrl = string | URL | (() => string | URL | PromiseLike<string | URL>);
@@ -11,7 +11,7 @@ export interface LinkOptions {
   protocols?: string | string[];
   /** A handshake that takes longer has failed. The default is 10,000. */
   attemptTimeoutMs?: number;
-  /** Finds a socket that has died in silence. Without it, only a close is noticed. */
+  /** Finds a socket that has died in silence. A browser needs it, since it lets no page send a ping of the protocol. */
   heartbeat?: HeartbeatOptions;
   /** For a runtime without a global `WebSocket`, such as that of the `ws` package. */
   WebSocket?: new (url: string, protocols?: string | string[]) => unknown;
@@ -25,12 +25,16 @@ export interface Loss {
   uptimeMs: number;
   /** The server had said that the session was at its limit of time. */
   wasAnnounced: boolean;
+  /** When it began to connect, by `performance.now()`. */
+  startedAt: number;
+  /** What was sent lately with no message from the server after it. Nobody knows whether it arrived. */
+  unanswered: SocketData[];
   error?: unknown;
 }
 
 export interface LinkEvents {
   onOpen(): void;
-  onMessage(data: string | ArrayBuffer, isFarewell: boolean): void;
+  onMessage(data: string | ArrayBuffer, isPlannedClose: boolean): void;
   onLost(loss: Loss): void;
 }
 
@@ -49,6 +53,10 @@ export const NORMAL_CLOSE = 1000;
 export const ABNORMAL_CLOSE = 1006;
 const OPEN = 1;
 
+/** A message that was sent longer before a loss, or has this many after it, is taken to have arrived. */
+const UNANSWERED_MS = 60_000;
+const MAX_UNANSWERED = 100;
+
 /** No event comes before this has returned. */
 export function openLink(url: SocketUrl, options: LinkOptions, events: LinkEvents): Link {
   let socket: WebSocket | undefined;
@@ -56,6 +64,8 @@ export function openLink(url: SocketUrl, options: LinkOptions, events: LinkEvent
   let openedAt: number | undefined;
   let isDropped = false;
   let wasAnnounced = false;
+  let sent: { data: SocketData; at: number }[] = [];
+  const startedAt = performance.now();
   const cancelTimeout = after(options.attemptTimeoutMs ?? 10_000, () => lose());
 
   function drop(): void {
@@ -70,7 +80,8 @@ export function openLink(url: SocketUrl, options: LinkOptions, events: LinkEvent
     if (isDropped) return;
     drop();
     const uptimeMs = openedAt === undefined ? 0 : performance.now() - openedAt;
-    events.onLost({ code, reason, error, uptimeMs, wasAnnounced });
+    const unanswered = sent.filter(({ at }) => performance.now() - at < UNANSWERED_MS).map(({ data }) => data);
+    events.onLost({ code, reason, error, uptimeMs, wasAnnounced, startedAt, unanswered });
   }
 
   async function dial(): Promise<void> {
@@ -83,13 +94,14 @@ export function openLink(url: SocketUrl, options: LinkOptions, events: LinkEvent
       if (isDropped) return;
       cancelTimeout();
       openedAt = performance.now();
-      heartbeat = options.heartbeat && startHeartbeat(opening, options.heartbeat, () => lose());
+      heartbeat = heartbeatFor(opening, options.heartbeat, () => lose());
       events.onOpen();
     };
     opening.onmessage = ({ data }) => {
       if (isDropped) return;
       heartbeat?.heard();
-      const isAnnouncement = isFarewell(data);
+      if (sent.length > 0) sent = [];
+      const isAnnouncement = isPlannedClose(data);
       wasAnnounced ||= isAnnouncement;
       events.onMessage(data, isAnnouncement);
     };
@@ -103,6 +115,7 @@ export function openLink(url: SocketUrl, options: LinkOptions, events: LinkEvent
     send(data) {
       if (socket?.readyState !== OPEN) return false;
       socket.send(data);
+      if (sent.push({ data, at: performance.now() }) > MAX_UNANSWERED) sent.shift();
       return true;
     },
     get hasOpened() {

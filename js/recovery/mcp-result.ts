@@ -1,5 +1,5 @@
 // An MCP tool fails by returning `{ isError: true, content }`.
-import type { Settings } from "../engine/settings.js";
+import type { Settings } from "../settings.js";
 import { safely } from "../flatten.js";
 import { isRecord } from "../options.js";
 import { scrubWith } from "../sanitize.js";

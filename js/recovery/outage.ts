@@ -6,6 +6,8 @@ import { ABNORMAL_CLOSE } from "./link.js";
 
 export const FROM_SOCKET = { source: "websocket" };
 
+export const LOST = { code: ABNORMAL_CLOSE, reason: "" };
+
 export interface Outage {
   /** Shows the notice once the grace period has passed. */
   begin(): void;
@@ -15,7 +17,7 @@ export interface Outage {
 }
 
 export function outageNotice(dispatcher: Dispatcher | undefined, graceMs = 3000): Outage {
-  const problem = dispatcher && controlsOf(dispatcher).problem();
+  const toast = dispatcher && controlsOf(dispatcher).lastingToast();
   /** Stays set after it has fired, so that later attempts do not bring back a notice that was dismissed. */
   let cancelGrace: Cancel | undefined;
 
@@ -24,7 +26,7 @@ export function outageNotice(dispatcher: Dispatcher | undefined, graceMs = 3000)
     cancelGrace = undefined;
   }
 
-  const show = (refusal?: unknown): void => problem?.show(refusal ?? { code: ABNORMAL_CLOSE, reason: "" }, FROM_SOCKET);
+  const show = (refusal?: unknown): void => toast?.show(refusal ?? LOST, FROM_SOCKET);
 
   return {
     begin: () => void (cancelGrace ??= after(graceMs, show)),
@@ -34,7 +36,7 @@ export function outageNotice(dispatcher: Dispatcher | undefined, graceMs = 3000)
     },
     end() {
       stopGrace();
-      problem?.end();
+      toast?.end();
     },
   };
 }

@@ -1,7 +1,7 @@
 // Tells a server that has turned the user away from one that is only down.
-import type { Settings } from "../engine/settings.js";
-import { explainFlattened, flattenError } from "../explain.js";
 import { safely } from "../flatten.js";
+import { explainWith } from "../reading/read.js";
+import type { Settings } from "../settings.js";
 import type { Kind } from "../types.js";
 import { discard, failureOf, isFailedResponse } from "./failure.js";
 import { NORMAL_CLOSE, type Loss } from "./link.js";
@@ -13,7 +13,7 @@ const GOING_AWAY = 1001;
 const POLICY_VIOLATION = 1008;
 
 export type Ending =
-  { is: "done" } | { is: "refusal"; cause: unknown } | { is: "outage"; retryAfterMs?: number | undefined };
+  { is: "done" } | { is: "refusal"; cause: unknown; kind: Kind } | { is: "outage"; retryAfterMs?: number | undefined };
 
 /** What the loss of a socket means. */
 export function endingOf({ code, reason, error, wasAnnounced }: Loss, settings: Settings): Ending {
@@ -23,11 +23,11 @@ export function endingOf({ code, reason, error, wasAnnounced }: Loss, settings: 
   if (isRoutine) return { is: "outage" };
   if (code === NORMAL_CLOSE) return { is: "done" };
   const cause = error ?? { code, reason };
-  const byCode = explainFlattened(flattenError({ code, reason: "" }), settings);
-  const { kind, retryAfterMs } = explainFlattened(flattenError(cause), settings);
+  const byCode = explainWith({ code, reason: "" }, settings);
+  const { kind, retryAfterMs } = explainWith(cause, settings);
   // A close's reason is free text, so it counts only if it is a denial.
   const isFinal = DENIALS.includes(kind) || (!byCode.retryable && byCode.kind !== "unknown");
-  return isFinal ? { is: "refusal", cause } : { is: "outage", retryAfterMs };
+  return isFinal ? { is: "refusal", cause, kind } : { is: "outage", retryAfterMs };
 }
 
 /** The error to show if the app's check says that the user is turned away. A check that cannot tell gives none. */

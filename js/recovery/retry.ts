@@ -1,5 +1,6 @@
 import { callApp } from "../dispatch/events.js";
 import type { Dispatcher } from "../dispatch/types.js";
+import type { EngineLoader } from "../engine/types.js";
 import { textOf } from "../flatten.js";
 import { FUNCTION, isRecord, optionError, type Shapes } from "../options.js";
 import { isResponse } from "../response.js";
@@ -8,6 +9,7 @@ import { KINDS } from "../vocabulary.js";
 import { runAttempt, type Task } from "./attempt.js";
 import { DEFAULT_MAX_WAIT_MS, backoffShapes, nextWaitMs, type BackoffOptions } from "./backoff.js";
 import { abortOf, discard, failureOf, isFailedResponse, wordsOfResponse, type Failure } from "./failure.js";
+import { mayRunTwice } from "./idempotency.js";
 import { follow, type Follower } from "./follower.js";
 import { probeWaits } from "./probe.js";
 import { DISPATCHER, POSITIVE, SIGNAL, optionsChecker, type CurrentSettings } from "./shapes.js";
@@ -67,7 +69,7 @@ function count(counts: RetryStats["retries"] | undefined, { kind }: Notice): voi
 }
 
 async function isWanted({ cause, flattened, notice }: Failure, retryOn: RetryOptions["retryOn"]): Promise<boolean> {
-  if (!retryOn || notice.kind === "cancelled") return notice.retryable;
+  if (!retryOn || notice.kind === "cancelled") return notice.retryable && !mayRunTwice(cause, notice);
   try {
     if (typeof retryOn === "function") return await retryOn(notice, cause);
     const message = (isResponse(cause) ? wordsOfResponse(flattened) : textOf(cause)).toLowerCase();
@@ -128,8 +130,11 @@ async function recover(cause: unknown, call: Call): Promise<boolean> {
   const { signal, retryOn } = call.options;
   try {
     const failure = await abortable(failureOf(cause, call.settings()), signal);
+    // The attempt left before the user signed in again, so the next one has the new credentials.
+    const isOutdated = failure.notice.kind === "session_expired" && call.follower?.isOutdated();
     const wait =
-      (await abortable(isWanted(failure, retryOn), signal)) && (waitForProbe(failure, call) ?? backOff(failure, call));
+      (isOutdated || (await abortable(isWanted(failure, retryOn), signal))) &&
+      (waitForProbe(failure, call) ?? backOff(failure, call));
     if (wait) await wait;
     else giveUp(failure, call);
     return Boolean(wait);
@@ -159,6 +164,7 @@ export async function retryChecked<Result>(
       ? Math.min(attemptTimeoutMs, Math.ceil(Math.max(deadline - performance.now(), 0)))
       : attemptTimeoutMs;
     if (stats && !signal?.aborted) stats.attempts++;
+    follower?.tries();
     try {
       outcome = await runAttempt(task, call?.attempt ?? 1, call?.lastNotice, signal, limitMs);
     } catch (error) {
@@ -167,7 +173,7 @@ export async function retryChecked<Result>(
     }
     if (!hasThrown && !isFailedResponse(outcome)) {
       if (stats) stats.successes++;
-      follower?.succeeds();
+      follower?.succeeds(outcome);
       return outcome as Result;
     }
     call ??= { attempt: 1, deadline, options, settings, follower };
@@ -177,16 +183,13 @@ export async function retryChecked<Result>(
   }
 }
 
-/**
- * Calls `fn` until it succeeds, or until another attempt cannot help. A failed `Response` counts as a failure: the
- * last one is returned unread, and the last thrown error is rethrown as it was.
- */
-export function retry<Result>(fn: Task<Result>, options: RetryOptions = {}): Promise<Result> {
+/** @internal `loader` reads the errors if there is no dispatcher. */
+export function retryWith<Result>(loader: EngineLoader, fn: Task<Result>, options: RetryOptions): Promise<Result> {
   // Not async, since a second promise would add much to the cost of a call that succeeds.
   try {
     if (typeof fn !== "function") throw optionError("fn", "must be a function");
-    const settings = checkRetryOptions(options);
-    return retryChecked(fn, options, settings, follow(options.dispatcher, settings, "retry"));
+    const settings = checkRetryOptions(options, loader);
+    return retryChecked(fn, options, settings, follow(options.dispatcher, settings, "retry", fn));
   } catch (error) {
     return Promise.reject(error);
   }

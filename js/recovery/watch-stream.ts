@@ -1,6 +1,6 @@
 import { withInstance } from "../engine/instance.js";
-import { flattenError } from "../explain.js";
-import { isError, safely, textOf } from "../flatten.js";
+import type { EngineLoader } from "../engine/types.js";
+import { flattenError, isError, safely, textOf } from "../flatten.js";
 import { FUNCTION, checkValue, codedError } from "../options.js";
 import { flattenResponse } from "../response.js";
 import type { Task } from "./attempt.js";
@@ -27,7 +27,7 @@ export interface WatchStreamOptions<Event> extends RetryOptions {
 }
 
 /** Bytes come as text, an event at a time. */
-type EventOf<Stream> = Stream extends ReadableStream<infer Item> | AsyncIterable<infer Item>
+export type EventOf<Stream> = Stream extends ReadableStream<infer Item> | AsyncIterable<infer Item>
   ? Item extends ArrayBufferView
     ? string
     : Item
@@ -105,16 +105,14 @@ async function* checked<Event>(
   if (!hasEnded) throw interruption();
 }
 
-/**
- * The events of the stream that `open` gives. A failure is retried only while nothing has been delivered. Later ones
- * are thrown: an error event, a broken connection, and a close without the end marker.
- */
-export async function* watchStream<Stream extends Source<unknown>>(
+/** @internal `loader` reads the errors if there is no dispatcher. */
+export async function* watchStreamWith<Stream extends Source<unknown>>(
+  loader: EngineLoader,
   open: Task<Stream>,
   options: WatchStreamOptions<EventOf<Stream>> = {},
 ): AsyncGenerator<EventOf<Stream>, void> {
   checkValue("open", open, FUNCTION);
-  const settings = checkStreamOptions(options);
+  const settings = checkStreamOptions(options, loader);
   const { dispatcher, signal } = options;
   const start: Task<[AsyncGenerator<EventOf<Stream>, void>, IteratorResult<EventOf<Stream>, void>]> = async (
     attempt,

@@ -1,4 +1,4 @@
-import { BUNDLED } from "../engine/index.js";
+import { BUNDLED } from "../engine/engine.js";
 import { safely } from "../flatten.js";
 import { checkedSettings, sanitizeShapes } from "../settings.js";
 import type { SanitizeOptions } from "../types.js";

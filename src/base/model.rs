@@ -267,13 +267,6 @@ impl Defaults {
     }
 }
 
-impl Action {
-    /// Whether it makes sense only while its run is the current one.
-    pub(crate) const fn continues_run(self) -> bool {
-        matches!(self, Self::Retry | Self::Resume | Self::Rephrase)
-    }
-}
-
 /// A bad option. It names the field and never repeats the value, which may be a secret.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

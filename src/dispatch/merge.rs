@@ -2,6 +2,7 @@
 
 use crate::base::model::{Channel, Kind};
 use crate::notice::Notice;
+use crate::notice::advice::Topic;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// A notice merges with an equal one that came within this time. Each repeat extends it.
@@ -11,13 +12,25 @@ const MERGE_WINDOW_MS: f64 = 5000.0;
 const MAX_RECENT: usize = 64;
 
 #[derive(Clone, Debug)]
-struct Recent {
-    kind: Kind,
+pub struct Recent {
+    pub kind: Kind,
+    pub channel: Channel,
+    pub turn: u64,
     fingerprint: u64,
     id: u32,
     count: u32,
-    /// Never, for an expired session: it lasts until it is resolved.
-    expires_ms: f64,
+    time_ms: f64,
+}
+
+impl Recent {
+    /// An expired session lasts until it is resolved.
+    fn lasts(&self) -> bool {
+        self.channel == Channel::SessionExpired
+    }
+
+    fn is_fresh(&self, now_ms: f64) -> bool {
+        now_ms - self.time_ms < MERGE_WINDOW_MS
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -27,38 +40,46 @@ pub struct Merger {
 
 impl Merger {
     /// Sets the notice's count, and returns the id that it shares with the notices it merges with, or else `new_id`.
-    pub fn merge(&mut self, notice: &mut Notice, msg_id: &str, new_id: u32, now_ms: f64) -> u32 {
+    pub fn merge(&mut self, notice: &mut Notice, msg_id: &str, new_id: u32, turn: u64, now_ms: f64) -> u32 {
         let is_session = notice.channel == Channel::SessionExpired;
         let fingerprint = if is_session { 0 } else { fingerprint(notice, msg_id) };
-        self.recent.retain(|recent| recent.expires_ms > now_ms);
+        self.recent.retain(|recent| recent.lasts() || recent.is_fresh(now_ms));
         let earlier =
             self.recent.iter().position(|recent| recent.fingerprint == fingerprint).map(|at| self.recent.remove(at));
         let (id, count) = earlier.map_or((new_id, 1), |earlier| (earlier.id, earlier.count.saturating_add(1)));
-        if let Some(oldest) =
-            self.recent.iter().position(|it| it.expires_ms.is_finite()).filter(|_| self.recent.len() >= MAX_RECENT)
+        if let Some(oldest) = self.recent.iter().position(|it| !it.lasts()).filter(|_| self.recent.len() >= MAX_RECENT)
         {
             self.recent.remove(oldest);
         }
-        let expires_ms = if is_session { f64::INFINITY } else { now_ms + MERGE_WINDOW_MS };
-        self.recent.push(Recent { kind: notice.kind, fingerprint, id, count, expires_ms });
+        self.recent.push(Recent {
+            kind: notice.kind,
+            channel: notice.channel,
+            turn,
+            fingerprint,
+            id,
+            count,
+            time_ms: now_ms,
+        });
         notice.count = count;
         id
     }
 
     pub fn has_recent(&self, now_ms: f64) -> bool {
-        self.recent.last().is_some_and(|last| last.expires_ms > now_ms)
+        self.recent.last().is_some_and(|last| last.is_fresh(now_ms))
     }
 
-    /// The next notice of this kind is a new one.
-    pub fn resolve(&mut self, kind: Kind) {
-        self.recent.retain(|recent| recent.kind != kind);
+    /// The next notice like one of these is a new one.
+    pub fn forget(&mut self, is_over: impl Fn(&Recent) -> bool) {
+        self.recent.retain(|recent| !is_over(recent));
     }
 }
 
 /// Request ids and waits differ from one repeat to the next, so they do not count.
 fn fingerprint(notice: &Notice, msg_id: &str) -> u64 {
     let mut hasher = DefaultHasher::new();
-    (notice.kind, notice.reason, notice.channel, msg_id, notice.details.as_deref()).hash(&mut hasher);
+    let own_words = matches!(notice.topic, Topic::AppsOwn | Topic::OwnSentence).then_some(&notice.message);
+    (notice.kind, notice.reason, notice.channel, msg_id, &notice.operator_details).hash(&mut hasher);
+    (own_words, &notice.own_code, &notice.params).hash(&mut hasher);
     hasher.finish()
 }
 
@@ -69,7 +90,7 @@ mod tests {
 
     fn merge(merger: &mut Merger, error: &str, new_id: u32, now_ms: f64) -> (u32, u32) {
         let mut notice = explain(error);
-        (merger.merge(&mut notice, "", new_id, now_ms), notice.count)
+        (merger.merge(&mut notice, "", new_id, 0, now_ms), notice.count)
     }
 
     #[test]
@@ -87,7 +108,7 @@ mod tests {
         let mut merger = Merger::default();
         let mut notice = explain("boom");
         assert_eq!(
-            [(1, "1-12"), (2, "11-2"), (3, "1-12")].map(|(id, msg_id)| merger.merge(&mut notice, msg_id, id, 0.0)),
+            [(1, "1-12"), (2, "11-2"), (3, "1-12")].map(|(id, msg_id)| merger.merge(&mut notice, msg_id, id, 0, 0.0)),
             [1, 2, 1]
         );
     }
@@ -101,7 +122,7 @@ mod tests {
         }
         assert_eq!(merger.recent.len(), MAX_RECENT);
         assert_eq!(merge(&mut merger, "session expired", 3, 1e9), (1, 2));
-        merger.resolve(Kind::SessionExpired);
+        merger.forget(|it| it.kind == Kind::SessionExpired);
         assert_eq!(merge(&mut merger, "session expired", 4, 1e9), (4, 1));
     }
 }

@@ -2,15 +2,13 @@
 
 mod merge;
 pub(crate) mod route;
-mod state;
 
-use crate::base::model::{Kind, RunState};
+use crate::base::model::{Action, Channel, Kind, RunState};
 use crate::decode::frame;
 use crate::notice::Notice;
 use crate::notice::explain::{ExplainContext, Explainer};
 use crate::sanitize::SafeText;
 use merge::Merger;
-use route::Arrival;
 
 /// A notice, and what a view needs to place it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +39,8 @@ pub struct Dispatcher {
     explainer: Explainer,
     merger: Merger,
     state: RunState,
+    turn: u64,
+    is_in_turn: bool,
     last_id: u32,
 }
 
@@ -53,7 +53,7 @@ impl Default for Dispatcher {
 impl Dispatcher {
     /// A dispatcher with an app's own rules and wording.
     pub fn new(explainer: Explainer) -> Self {
-        Self { explainer, merger: Merger::default(), state: RunState::Idle, last_id: 0 }
+        Self { explainer, merger: Merger::default(), state: RunState::Idle, turn: 0, is_in_turn: false, last_id: 0 }
     }
 
     /// The notice for a WebSocket message or a stream's event, or `None` if it is no error.
@@ -61,24 +61,25 @@ impl Dispatcher {
     pub fn dispatch(&mut self, frame: &str, now_ms: f64) -> Option<Delivery> {
         let reading = frame::read(frame);
         let Some(evidence) = reading.evidence else {
-            self.state = reading.state.unwrap_or(self.state);
+            reading.state.into_iter().for_each(|state| self.announce(state));
             return None;
         };
         let mut notice = self.explainer.notice(&evidence, ExplainContext::of(frame));
-        let arrival = Arrival::Frame { announced: reading.state };
-        if route::is_redundant(&notice, &evidence, arrival, self.state) && self.merger.has_recent(now_ms) {
+        if route::is_redundant(&notice, &evidence, self.state) && self.merger.has_recent(now_ms) {
+            self.move_to(if self.state == RunState::Paused { self.state } else { RunState::Error });
             return None;
         }
-        self.state = route::route(&mut notice, &evidence, arrival, self.state);
+        notice.action = notice.action.filter(|&it| it != Action::Resume || !route::is_subagents(&evidence));
         self.last_id = self.last_id.wrapping_add(1);
         let msg_id = self.explainer.sanitizer.sanitize(&evidence.msg_id);
-        let id = self.merger.merge(&mut notice, &msg_id, self.last_id, now_ms);
+        let id = self.merger.merge(&mut notice, &msg_id, self.last_id, self.turn, now_ms);
+        self.move_to(route::next_state(self.state, reading.state, notice.kind, &evidence));
         Some(Delivery { notice, id, msg_id: Some(msg_id).filter(|id| !id.is_empty()) })
     }
 
     /// Says that a problem is over, such as an expired session after a sign-in. Its next notice is a new one.
     pub fn resolve(&mut self, kind: Kind) {
-        self.merger.resolve(kind);
+        self.merger.forget(|it| it.kind == kind);
     }
 
     /// Where the run stands.
@@ -86,8 +87,40 @@ impl Dispatcher {
         self.state
     }
 
-    /// Moves the run, where no frame says so.
+    /// Moves the run, where no frame says so. `Running` begins a turn, even if the last one was never ended.
     pub fn set_state(&mut self, state: RunState) {
-        self.state = state;
+        if state == RunState::Running {
+            self.begin_turn();
+        }
+        self.announce(state);
+    }
+
+    fn announce(&mut self, next: RunState) {
+        if self.state == RunState::Running && matches!(next, RunState::Finished | RunState::AwaitingUserInput) {
+            // This turn has worked, so the toasts of earlier ones are over.
+            self.merger.forget(|it| it.channel == Channel::Toast && it.turn < self.turn);
+        }
+        self.move_to(next);
+    }
+
+    fn move_to(&mut self, next: RunState) {
+        if self.state == RunState::RateLimited && next == RunState::Running {
+            self.merger.forget(|it| it.kind == Kind::RateLimit);
+        }
+        // A rate limit only holds a turn up.
+        if next != RunState::RateLimited {
+            let is_active = matches!(next, RunState::Loading | RunState::Running);
+            if is_active && !self.is_in_turn {
+                self.begin_turn();
+            }
+            self.is_in_turn = is_active;
+        }
+        self.state = next;
+    }
+
+    /// In the chat, an error of another turn is another notice.
+    fn begin_turn(&mut self) {
+        self.turn += 1;
+        self.merger.forget(|it| it.channel == Channel::Chat);
     }
 }

@@ -1,51 +1,39 @@
-//! Where one error goes, and what it does to the run.
+//! What an error in a frame does to the run. `js/dispatch/route.ts` has the same rules, and
+//! `tests/cases/dispatch.json` holds both to them.
 
-use super::state;
-use crate::base::model::{Channel, Kind, RunState};
-use crate::decode::Evidence;
+use crate::base::model::{Kind, RunState};
+use crate::decode::{ErrorScope, Evidence};
 use crate::notice::Notice;
 
-/// How an error came.
-#[derive(Clone, Copy, PartialEq)]
-#[allow(dead_code, reason = "only the npm package has tasks, histories and errors that the app shows")]
-pub enum Arrival {
-    /// From a connection, with the state that the frame itself gives.
-    Frame { announced: Option<RunState> },
-    /// Out of a task, which is now over.
-    Task,
-    /// From the app, which asked for this channel.
-    Shown(Channel),
-    /// From a history that is being loaded.
-    Replay,
+/// A subagent has failed, and its parent goes on. Even its step limit ends only its own step.
+pub fn is_subagents(evidence: &Evidence) -> bool {
+    evidence.find_code("SUBAGENT_ERROR").is_some()
 }
 
-/// Puts the notice in its channel, and returns the run's next state.
-pub fn route(notice: &mut Notice, evidence: &Evidence, arrival: Arrival, current: RunState) -> RunState {
-    match arrival {
-        Arrival::Frame { announced } => state::after_frame(current, announced, notice.kind, evidence),
-        Arrival::Task => state::after_failure(notice.kind, evidence),
-        Arrival::Shown(channel) => {
-            // A sign-in, and what is not to be shown, stay where they are.
-            if channel == Channel::None || matches!(notice.channel, Channel::Toast | Channel::Chat) {
-                notice.channel = channel;
-            }
-            if notice.kind == Kind::MaxSteps && channel != Channel::None { RunState::Paused } else { current }
-        }
-        Arrival::Replay => {
-            if notice.channel != Channel::Chat {
-                notice.channel = Channel::None;
-            }
-            notice.action = notice.action.filter(|action| !action.continues_run());
-            current
-        }
+/// `announced` is the state that the frame itself gives.
+pub fn next_state(current: RunState, announced: Option<RunState>, kind: Kind, evidence: &Evidence) -> RunState {
+    let is_active = matches!(current, RunState::Loading | RunState::Running | RunState::RateLimited);
+    match (kind, announced) {
+        (Kind::MaxSteps, _) if !is_subagents(evidence) => RunState::Paused,
+        (_, Some(state)) => state,
+        // Neither a tool, nor a tool server, nor the socket is the run.
+        (Kind::Tool | Kind::ToolNotFound | Kind::Mcp, _) => current,
+        _ if evidence.spares_the_run() => current,
+        (Kind::RateLimit, _) if !evidence.has_stopped_retrying() => RunState::RateLimited,
+        (Kind::Cancelled, _) if !is_active => current,
+        (Kind::Cancelled, _) if evidence.is_interrupt() => RunState::AwaitingUserInput,
+        (Kind::Cancelled, _) => RunState::Stopped,
+        _ if is_active || evidence.scope == ErrorScope::Conversation => RunState::Error,
+        _ => current,
     }
 }
 
 /// Whether this only says again that the run has failed, if it comes just after an error. Servers follow an error
-/// with a bare `error` state.
-pub fn is_redundant(notice: &Notice, evidence: &Evidence, arrival: Arrival, current: RunState) -> bool {
-    matches!(arrival, Arrival::Frame { announced: Some(_) })
-        && notice.kind == Kind::Unknown
+/// with a bare `error` state, or with the finish reason `error`.
+pub fn is_redundant(notice: &Notice, evidence: &Evidence, current: RunState) -> bool {
+    matches!(notice.kind, Kind::Unknown | Kind::ServerError)
         && evidence.message().is_none()
-        && matches!(current, RunState::Error | RunState::Paused)
+        && (notice.status.is_none() && notice.request_id.is_none())
+        && matches!(current, RunState::Error | RunState::Paused | RunState::RateLimited)
+        && evidence.scope == ErrorScope::Conversation
 }

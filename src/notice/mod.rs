@@ -8,7 +8,7 @@ pub mod options;
 pub mod sentence;
 
 use crate::base::model::{Action, Channel, Kind, Reason, Severity};
-use crate::base::to_json::{Object, to_json};
+use crate::base::to_json::{Object, ToJson, to_json};
 use crate::sanitize::SafeText;
 use advice::Topic;
 
@@ -74,8 +74,7 @@ pub(crate) enum Field<'a> {
 impl Notice {
     /// The notice as JSON, in the shape that the npm package gives it.
     pub fn to_json(&self) -> String {
-        let fields: Vec<_> = self.fields().collect();
-        to_json(&Object(&fields.iter().map(|(name, field)| (*name, field as _)).collect::<Vec<_>>()))
+        to_json(self)
     }
 
     pub(crate) fn fields(&self) -> impl Iterator<Item = (&'static str, Field<'_>)> {
@@ -103,7 +102,14 @@ impl Notice {
     }
 }
 
-impl crate::base::to_json::ToJson for Field<'_> {
+impl ToJson for Notice {
+    fn write_json(&self, output: &mut String) {
+        let fields: Vec<_> = self.fields().collect();
+        Object(&fields.iter().map(|(name, field)| (*name, field as _)).collect::<Vec<_>>()).write_json(output);
+    }
+}
+
+impl ToJson for Field<'_> {
     fn write_json(&self, output: &mut String) {
         match self {
             Self::Text(text) => text.write_json(output),

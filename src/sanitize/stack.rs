@@ -1,17 +1,25 @@
 //! The frames of a JavaScript stack that belong to the page, for reports.
 
 use crate::base::text::{DIGIT, GRAPHIC, Set, Text, part, pieces, trim};
+use crate::base::to_json::{Object, ToJson};
 use crate::sanitize::{SafeText, Sanitizer};
 
 /// PostHog and Sentry read no more.
 const MAX_FRAMES: usize = 50;
 
-#[cfg_attr(target_arch = "wasm32", derive(serde::Serialize))]
 pub struct StackFrame {
     function: SafeText,
     script: SafeText,
     line: u32,
     column: u32,
+}
+
+impl ToJson for StackFrame {
+    fn write_json(&self, output: &mut String) {
+        let Self { function, script, line, column } = self;
+        Object(&[("function", &&**function), ("script", &&**script), ("line", line), ("column", column)])
+            .write_json(output);
+    }
 }
 
 /// Innermost first. A frame is the page's if its script came over HTTP or is a bundle's bare name; files on a

@@ -1,16 +1,18 @@
-//! Sanitizing and explaining, for the npm package.
+//! Sanitizing and diagnosing, for the npm package. Wording and routing are TypeScript's, since they must also work
+//! without this module.
 
 use super::input::Input;
-use super::options;
-use super::results::{JsNotice, to_js};
 use crate::base::json::Json;
-use crate::base::to_json::to_json;
-use crate::decode::ErrorScope;
-use crate::notice::advice::Topic;
+use crate::base::to_json::{Object, ToJson, to_json};
+use crate::decode::{ErrorScope, Evidence, frame};
+use crate::dispatch::route::is_subagents;
 use crate::notice::explain::ExplainContext;
-use crate::{Explainer, Kind, Rule};
-use serde::Serialize;
+use crate::sanitize::stack::own_frames;
+use crate::{Explainer, Rule, RunState};
 use wasm_bindgen::prelude::*;
+
+/// The most characters of a report's excerpt.
+const EXCERPT_LENGTH: usize = 2000;
 
 #[wasm_bindgen]
 extern "C" {
@@ -19,32 +21,24 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = findRanges)]
     fn find_ranges(this: &CompiledPatterns, text: &str) -> Vec<u32>;
+
+    #[wasm_bindgen(js_namespace = Date)]
+    fn now() -> f64;
 }
 
-#[derive(Serialize)]
-struct Explained<'a> {
-    notice: JsNotice<'a>,
-    topic: Option<&'a str>,
-}
-
-/// One set of options, compiled.
+/// One set of options, compiled. Each method reads the first `length` bytes of `input`.
 #[wasm_bindgen]
-pub struct Engine(pub(super) Explainer);
+pub struct Engine(Explainer);
 
 #[wasm_bindgen]
 impl Engine {
     #[wasm_bindgen(constructor)]
     pub fn new(options: &str, patterns: Option<CompiledPatterns>) -> Result<Engine, JsValue> {
-        let mut explainer = options::explainer(Json::new(options))?;
+        let mut explainer = Explainer::from_options_but_locale(Json::new(options))?;
         if let Some(patterns) = patterns {
             explainer.sanitizer = explainer.sanitizer.finder(move |text| {
-                patterns
-                    .find_ranges(text)
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .map(|&[start, end]| start as usize..end as usize)
-                    .collect()
+                let ends = patterns.find_ranges(text);
+                ends.as_chunks().0.iter().map(|&[start, end]| start as usize..end as usize).collect()
             });
         }
         Ok(Self(explainer))
@@ -79,28 +73,69 @@ impl Engine {
         to_json(&if is_for_logs == Some(true) { sanitizer.scrub_for_logs(value) } else { sanitizer.scrub("", value) })
     }
 
-    /// The notice, and the topic of its words.
-    pub fn explain(&self, input: &Input, length: usize, is_on_server: bool) -> JsValue {
-        let context = ExplainContext {
-            date_ms: Some(js_sys::Date::now()),
-            is_on_server,
-            ..ExplainContext::of(input.text(length))
-        };
-        let notice = self.0.notice(&input.evidence(length), context);
-        to_js(&Explained { notice: JsNotice(&notice), topic: notice.topic.name() })
+    /// The text, sanitized and then cut to `characters`.
+    pub fn excerpt(&self, input: &Input, length: usize, characters: usize) -> Option<String> {
+        self.0.sanitizer.excerpt(input.text(length), characters).map(String::from)
     }
 
-    /// A notice that holds only this engine's words for a kind and a topic.
-    pub fn advice(&self, kind: &str, topic: Option<String>, wait_ms: Option<u32>) -> JsValue {
-        let (kind, topic) =
-            (Kind::from_name(kind).unwrap_or(Kind::Unknown), Topic::from_name(&topic.unwrap_or_default()));
-        to_js(&JsNotice(&self.0.advice(kind, topic, ErrorScope::App, wait_ms)))
+    /// The page's own frames in a stack, as JSON.
+    #[wasm_bindgen(js_name = stackFrames)]
+    pub fn stack_frames(&self, input: &Input, length: usize) -> String {
+        to_json(&own_frames(&self.0.sanitizer, input.text(length)))
     }
 
-    #[wasm_bindgen(js_name = userMessage)]
-    pub fn user_message(&self, input: &Input, length: usize) -> String {
-        let request = Json::new(input.text(length));
-        options::user_message(&self.0, &request.get_text("errorType"), request)
+    /// A `Finding` for a flattened error, as JSON. No bytes at all mean that the error was too large.
+    #[wasm_bindgen(js_name = readError)]
+    pub fn read_error(&self, input: &Input, length: usize, is_on_server: Option<bool>) -> String {
+        let source = input.text(length);
+        let evidence = if length == 0 { Evidence::too_large() } else { Evidence::of_value(Json::new(source)) };
+        self.finding(
+            Some(&evidence),
+            None,
+            ExplainContext { is_on_server: is_on_server == Some(true), ..ExplainContext::of(source) },
+        )
+    }
+
+    /// The same for a frame, unless it holds neither an error nor a state.
+    #[wasm_bindgen(js_name = readFrame)]
+    pub fn read_frame(&self, input: &Input, length: usize) -> Option<String> {
+        let source = input.text(length);
+        let frame::Reading { evidence, state, .. } = frame::read(source);
+        (evidence.is_some() || state.is_some())
+            .then(|| self.finding(evidence.as_deref(), state, ExplainContext::of(source)))
+    }
+}
+
+impl Engine {
+    /// `js/reading/types.ts` describes the fields.
+    fn finding(&self, evidence: Option<&Evidence>, state: Option<RunState>, context: ExplainContext) -> String {
+        let state = state.map(RunState::name);
+        let Some(evidence) = evidence else { return to_json(&Object(&[("state", &state)])) };
+        let sanitizer = &self.0.sanitizer;
+        let notice = self.0.diagnose(evidence, ExplainContext { date_ms: Some(now()), ..context });
+        let is_cut = notice.operator_details.as_ref().is_some_and(|details| details.ends_with("..."));
+        let excerpt = evidence.message().filter(|_| is_cut).and_then(|text| sanitizer.excerpt(text, EXCERPT_LENGTH));
+        let params: Vec<Vec<&str>> = notice.params.iter().map(|(name, value)| vec![&**name, &**value]).collect();
+        let internals: [(&str, &dyn ToJson); 3] = [
+            ("details", &notice.operator_details.as_deref()),
+            ("code", &notice.operator_code.as_deref()),
+            ("excerpt", &excerpt.as_deref()),
+        ];
+        let error: [(&str, &dyn ToJson); 12] = [
+            ("notice", &notice),
+            ("topic", &notice.catalogue_topic.name()),
+            ("ownCode", &notice.own_code),
+            ("params", &params),
+            ("internals", &Object(&internals)),
+            ("msgId", &&*sanitizer.sanitize(&evidence.msg_id)),
+            ("hasMessage", &evidence.message().is_some()),
+            ("isInConversation", &(evidence.scope == ErrorScope::Conversation)),
+            ("sparesTheRun", &evidence.spares_the_run()),
+            ("hasStoppedRetrying", &evidence.has_stopped_retrying()),
+            ("isSubagents", &is_subagents(evidence)),
+            ("isInterrupt", &evidence.is_interrupt()),
+        ];
+        to_json(&Object(&[("state", &state), ("error", &Object(&error))]))
     }
 }
 

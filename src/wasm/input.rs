@@ -2,8 +2,6 @@
 //!
 //! A `&str` parameter costs an allocation and a copy loop in JavaScript, which is more than a short text's scan.
 
-use crate::base::json::Json;
-use crate::decode::{Evidence, frame::Reading};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -12,8 +10,6 @@ pub struct Input {
     bytes: Vec<u8>,
     /// What JavaScript reads redactions from.
     pub(super) output: Vec<u32>,
-    /// What was last found in the buffer, so that a frame is read only once.
-    pub(super) reading: Reading,
 }
 
 #[wasm_bindgen]
@@ -49,10 +45,5 @@ impl Input {
             units += u32::from(byte & 0xc0 != 0x80) + u32::from(byte >= 0xf0);
         }
         units
-    }
-
-    /// The buffer holds a flattened value as JSON, or nothing if that would be too large.
-    pub(super) fn evidence(&self, length: usize) -> Evidence {
-        if length == 0 { Evidence::too_large() } else { Evidence::of_value(Json::new(self.text(length))) }
     }
 }

@@ -4,27 +4,22 @@
 
 #[cfg(feature = "js-api")]
 mod api;
-#[cfg(feature = "js-engine")]
-mod dispatch;
 #[cfg(feature = "js-edge")]
 mod edge;
 #[cfg(feature = "js-engine")]
 mod engine;
 #[cfg(feature = "js-engine")]
-mod frames;
-#[cfg(feature = "js-engine")]
 mod input;
-#[cfg(any(feature = "js-api", feature = "js-engine"))]
+#[cfg(feature = "js-api")]
 mod options;
 #[cfg(feature = "js-patterns")]
 mod patterns;
-#[cfg(any(feature = "js-api", feature = "js-engine"))]
+#[cfg(feature = "js-api")]
 mod results;
 #[cfg(feature = "js-engine")]
 mod stream;
 
 use crate::base::model::ConfigError;
-use js_sys::Reflect;
 use wasm_bindgen::prelude::*;
 
 #[cfg(feature = "panic-hook")]
@@ -33,19 +28,26 @@ fn start() {
     console_error_panic_hook::set_once();
 }
 
-impl From<ConfigError> for JsValue {
-    fn from(fault: ConfigError) -> Self {
-        let error = js_sys::Error::new(&["softland: ", &fault.field, " ", &fault.problem].concat());
-        for (name, value) in [("code", "invalid_option"), ("field", &fault.field)] {
-            // A new error takes any property.
-            let _ = Reflect::set(&error, &name.into(), &value.into());
-        }
-        error.into()
-    }
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = Error)]
+    type OptionError;
+
+    #[wasm_bindgen(constructor, js_class = Error)]
+    fn new(message: &str) -> OptionError;
+
+    #[wasm_bindgen(method, setter)]
+    fn set_code(this: &OptionError, code: &str);
+
+    #[wasm_bindgen(method, setter)]
+    fn set_field(this: &OptionError, field: &str);
 }
 
-impl serde::Serialize for crate::SafeText {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self)
+impl From<ConfigError> for JsValue {
+    fn from(fault: ConfigError) -> Self {
+        let error = OptionError::new(&["softland: ", &fault.field, " ", &fault.problem].concat());
+        error.set_code("invalid_option");
+        error.set_field(&fault.field);
+        error.into()
     }
 }

@@ -192,7 +192,7 @@ test("without WebAssembly a 503 is retried and opens the breaker, an abort is a 
     print(stats, breaker.state, thrown.error, returned, loads);`);
   const stats = { attempts: 4, successes: 0, retries: { unavailable: 2 }, giveUps: { unavailable: 1, cancelled: 1 } };
   const returned = { isError: true, content: [{ type: "text", text: "[unavailable]" }] };
-  assert.deepEqual(output, [stats, "open", "Something went wrong", returned, 1]);
+  assert.deepEqual(output, [stats, "open", "A tool didn't work", returned, 1]);
 });
 
 test("options given beside a dispatcher add to its own, in the result and in what it shows and reports", async () => {

@@ -101,7 +101,7 @@ function inNewProcess(program) {
   return JSON.parse(execFileSync(process.execPath, ["--input-type=module", "--eval", source], { cwd: root }));
 }
 
-test("N13: with WebAssembly blocked, answers are generic and ordinary frames stay quiet", () => {
+test("N13: with WebAssembly blocked, no text of an error shows, and ordinary frames stay quiet", () => {
   const answers = inNewProcess((softland) => {
     let tries = 0;
     WebAssembly.Module = function () {
@@ -136,8 +136,8 @@ test("N13: with WebAssembly blocked, answers are generic and ordinary frames sta
   };
   assert.deepEqual(answers, {
     status: "unavailable",
-    texts: ["[unavailable]", "[unavailable]", message],
-    notices: [generic, generic, generic],
+    texts: ["[unavailable]", "[unavailable]", userMessage("timeout")],
+    notices: [generic, generic, { ...generic, channel: "chat" }],
     chat: "chat",
     ordinary: [null, null, null],
     tries: 1,

@@ -1,0 +1,43 @@
+// The engine's answers, as values.
+import type { Diagnosis, Finding, StackFrame } from "../reading/types.js";
+import type { Settings } from "../settings.js";
+import { withEngine } from "./settings.js";
+
+/** @internal */
+export function readError(flattened: string, settings: Settings, isOnServer?: boolean): Diagnosis | undefined {
+  return withEngine(
+    settings,
+    (engine, instance) => JSON.parse(engine.readError(instance.input, instance.write(flattened), isOnServer)).error,
+    () => undefined,
+  );
+}
+
+/** @internal */
+export function readFrame(text: string, settings: Settings): Finding | null | undefined {
+  return withEngine(
+    settings,
+    (engine, instance) => {
+      const json = engine.readFrame(instance.input, instance.write(text));
+      return json ? JSON.parse(json) : null;
+    },
+    () => undefined,
+  );
+}
+
+/** @internal */
+export function stackFrames(stack: string, settings: Settings): StackFrame[] {
+  return withEngine(
+    settings,
+    (engine, instance) => JSON.parse(engine.stackFrames(instance.input, instance.write(stack))),
+    () => [],
+  );
+}
+
+/** @internal The text, sanitized and then cut. */
+export function excerpt(text: string, characters: number, settings: Settings): string | undefined {
+  return withEngine(
+    settings,
+    (engine, instance) => engine.excerpt(instance.input, instance.write(text), characters),
+    () => undefined,
+  );
+}

@@ -1,0 +1,31 @@
+// The types that both `softland` and `softland/client` export.
+export type {
+  Delivery,
+  DispatchOptions,
+  Dispatcher,
+  DispatcherEvents,
+  DispatcherOptions,
+  ErrorContext,
+  ListenOptions,
+  OwnWords,
+  ReportEvent,
+  StackFrame,
+  StateChange,
+} from "./dispatch/types.js";
+export type {
+  Action,
+  Catalogue,
+  Channel,
+  Codes,
+  ExplainOptions,
+  Kind,
+  MessageKey,
+  Notice,
+  OwnError,
+  Patterns,
+  Reason,
+  RuleGroup,
+  RunState,
+  SanitizeOptions,
+  Severity,
+} from "./types.js";
