@@ -1,6 +1,7 @@
 // Builds pkg/: the wasm modules, and the TypeScript once for each way of loading them.
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { transformSync } from "esbuild";
 import { inlineSource } from "./inline.js";
 import { MODULES, buildModule, readModule } from "./modules.js";
 import { output, root, run, say, stop } from "./shell.js";
@@ -112,6 +113,13 @@ function writeDefaults() {
     write(pkg(variant, "reading/defaults.js"), format(exports).join(""));
 }
 
+/** The notices' style sheet as a string. An app's bundler would not minify it. */
+function writeStyles(variant, { format } = {}) {
+  const { code } = transformSync(readFileSync(join(root, "js/ui/styles.css")), { loader: "css", minify: true });
+  if (format) write(pkg(variant, "styles.js"), format({ default: JSON.stringify(code) }).join(""));
+  write(pkg(variant, "styles.d.ts"), "declare const styles: string;\nexport default styles;\n");
+}
+
 export function build() {
   rmSync(pkg(), { recursive: true, force: true });
   for (const name of Object.keys(MODULES)) {
@@ -119,6 +127,7 @@ export function build() {
     writeTypes(name);
   }
   writeLocales("generated");
+  writeStyles("generated");
 
   say("compiling the TypeScript into pkg/");
   const tsc = (...options) => run(process.execPath, ["node_modules/typescript/bin/tsc", ...options]);
@@ -133,6 +142,7 @@ export function build() {
   for (const [variant, loading] of Object.entries(VARIANTS)) {
     writeLoaders(variant, loading);
     writeLocales(variant, loading);
+    writeStyles(variant, loading);
   }
   writeDefaults();
 }

@@ -1,7 +1,7 @@
 // Builds elements without ever parsing markup, so error text stays text and Trusted Types have nothing to refuse.
 import { cleanTag } from "../locale.js";
+import styles from "../styles.js";
 import type { Catalogue } from "../types.js";
-import { STYLES } from "./styles.js";
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -55,7 +55,7 @@ export function createShadowHost(name: string, ...content: Node[]): HTMLElement 
   const root = host.attachShadow({ mode: "open" });
   // jsdom, where apps test, has none.
   if (root.adoptedStyleSheets) {
-    if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(STYLES);
+    if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(styles);
     root.adoptedStyleSheets = [sheet];
   }
   root.append(...content);
