@@ -4,7 +4,7 @@ import { countOf, isAsked, type Entry } from "./format.js";
 import type { Draft } from "./items.js";
 import { evictions, type Bounds } from "./retention.js";
 import { backoffMs } from "./schedule.js";
-import type { Contents, Store } from "./store.js";
+import { plusDropped, type Contents, type Store } from "./store.js";
 import type { Feedback } from "./types.js";
 
 /** Equal errors are counted together if they are less than this apart. */
@@ -28,10 +28,6 @@ export interface Outbox {
 interface Intake {
   drafts: Map<string, { draft: Draft; count: number }>;
   dropped: number;
-}
-
-function countDropped(contents: Contents, count: number): void {
-  if (count > 0) contents.ledger = { ...contents.ledger, dropped: contents.ledger.dropped + count };
 }
 
 function withCount<Counted extends Draft>(draft: Counted, count: number): Counted {
@@ -91,7 +87,7 @@ function isSameRequest({ item }: Draft, earlier: Entry): boolean {
 function prune(contents: Contents, bounds: Bounds): void {
   const evicted = evictions([...contents.entries.values()], bounds, Date.now());
   for (const { item } of evicted) contents.entries.delete(item.id);
-  countDropped(contents, evicted.filter(({ state }) => state !== "sent").length);
+  contents.ledger = plusDropped(contents.ledger, evicted.filter(({ state }) => state !== "sent").length);
 }
 
 export function createOutbox(store: Store, bounds: Bounds, onCollected: () => void): Outbox {
@@ -108,7 +104,7 @@ export function createOutbox(store: Store, bounds: Bounds, onCollected: () => vo
     void store.update((contents) => {
       if (intake === opened) intake = undefined;
       for (const { draft, count } of opened.drafts.values()) addOccurrences(contents, draft, count);
-      countDropped(contents, opened.dropped);
+      contents.ledger = plusDropped(contents.ledger, opened.dropped);
       prune(contents, bounds);
       onCollected();
     });

@@ -18,11 +18,8 @@ function rankOf(entry: Entry): number {
   return EVICTION_ORDER.indexOf(state === "sent" ? `sent ${item.type}` : isAsked(entry) ? `${state} asked` : state);
 }
 
-function isExpired(
-  { state, item, collectedAt, uploadedAt = collectedAt }: Entry,
-  maxAgeMs: number,
-  now: number,
-): boolean {
+function isExpired(entry: Entry, maxAgeMs: number, now: number): boolean {
+  const { state, item, collectedAt, uploadedAt = collectedAt } = entry;
   const isSentReport = state === "sent" && item.type === "report";
   return now - collectedAt > maxAgeMs || (isSentReport && now - uploadedAt > SENT_REPORT_AGE_MS);
 }

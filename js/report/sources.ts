@@ -70,8 +70,8 @@ export function createSources(own: Settings, onReport: (event: ReportEvent) => v
       if (settings.loader === NO_ENGINE && (hasTypedText || attached.size === 0)) {
         settings = { ...settings, loader: onDemand(importEngine, (engine) => engine.check(settings)) };
       }
-      if (settings.loader === NO_ENGINE || settings.loader.current()) return;
-      loading ??= within(MAX_ENGINE_WAIT_MS, Promise.resolve(settings.loader.wait())).then(() => (loading = undefined));
+      const load = settings.loader.loaded();
+      if (load) loading ??= within(MAX_ENGINE_WAIT_MS, load).then(() => (loading = undefined));
     },
     afterLoad: async (act) => (loading ? loading.then(act) : act()),
     detachAll() {

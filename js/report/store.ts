@@ -42,7 +42,7 @@ function contentsOf(stored: Contents | undefined, unwritten: Unwritten, damaged:
   };
 }
 
-function plusDropped(ledger: Ledger, count: number): Ledger {
+export function plusDropped(ledger: Ledger, count: number): Ledger {
   return count === 0 ? ledger : { ...ledger, dropped: Math.max(ledger.dropped + count, 0) };
 }
 

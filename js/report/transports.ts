@@ -15,15 +15,10 @@ export const LEVELS: Record<Severity, string> = { critical: "fatal", high: "erro
 /** The source of what `attach` catches with `uncaught`, by the event that brought it. */
 export const UNCAUGHT_SOURCES = { error: "uncaught-error", unhandledrejection: "unhandled-rejection" };
 
-type VendorTransport = Transport & { service?: Service };
+/** A vendor's transport carries that vendor's rules. */
+export const serviceOf = (transport: Transport & { service?: Service }): Service => transport.service ?? HTTP;
 
-export function following(service: Service, transport: Transport): Transport {
-  return Object.assign(transport, { service });
-}
-
-export function serviceOf(transport: VendorTransport): Service {
-  return transport.service ?? HTTP;
-}
+export const following = (service: Service, transport: Transport): Transport => Object.assign(transport, { service });
 
 /** Relative addresses count only where there is a page to resolve them against. */
 export const ADDRESS: Shape = [
