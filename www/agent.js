@@ -131,12 +131,19 @@ async function play(run, scenario) {
   send({ type: "end_of_turn" });
 }
 
+/** What a client hears of a run that this process does not have, as after a restart. */
+const LOST_RUN = [
+  { type: "RUN_ERROR", code: "stream_interrupted", message: "The run was lost when the server restarted" },
+  { type: "end_of_turn" },
+];
+
 /** Starts the run with this id, or picks it up at the frame that the client has reached. */
 function answer(socket, { id, scenario, from }) {
   if (runs.has(id)) {
     const run = Object.assign(runs.get(id), { socket });
     return run.frames.slice(from).forEach((frame) => socket.send(frame));
   }
+  if (from > 0) return LOST_RUN.forEach((frame) => socket.send(JSON.stringify(frame)));
   runs.set(id, { socket, frames: [] });
   if (runs.size > MAX_RUNS) runs.delete(runs.keys().next().value);
   return play(runs.get(id), Object.hasOwn(SCENARIOS, scenario) ? SCENARIOS[scenario] : SCENARIOS.answer);

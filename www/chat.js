@@ -1,4 +1,4 @@
-// A plain chat log. It has no error handling of its own.
+// A plain chat log.
 const log = document.querySelector("#log");
 const turns = document.querySelector("#turns");
 
@@ -29,6 +29,12 @@ export function write(answer, { type, text }) {
   if (type === "paragraph") add(answer, "p", "");
   if (type === "token") answer.querySelector(":scope > p:last-of-type").append(text);
   if (type === "end_of_turn") answer.ariaBusy = "false";
+}
+
+/** A toast goes away, so the turn that it was about keeps a line. */
+export function markFailed(answer, title) {
+  const line = answer.querySelector(".failed") ?? add(answer, "p", "failed", "Not answered: ");
+  (line.firstElementChild ?? add(line, "bdi", "")).textContent = title;
 }
 
 export function note(text) {

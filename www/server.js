@@ -1,6 +1,7 @@
 // Serves the demo on loopback, and lets agent.js answer its socket.
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { WebSocketServer } from "ws";
@@ -14,10 +15,19 @@ const POLICY = [
 ].join("; ");
 
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
-const { outputFiles } = await build({ entryPoints: [here("app.js")], bundle: true, format: "esm", write: false });
+// With splitting, the engine is a chunk that the page fetches when it is idle.
+const { outputFiles } = await build({
+  entryPoints: [here("app.js"), here("gallery.js")],
+  outdir: here("."),
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  write: false,
+});
 const files = new Map([
+  ...outputFiles.map(({ path, contents }) => [`/${basename(path)}`, ["text/javascript", contents]]),
   ["/", ["text/html", readFileSync(here("index.html"))]],
-  ["/app.js", ["text/javascript", outputFiles[0].contents]],
+  ["/gallery", ["text/html", readFileSync(here("gallery.html"))]],
   ["/style.css", ["text/css", readFileSync(here("style.css"))]],
   ["/icon.svg", ["image/svg+xml", readFileSync(here("icon.svg"))]],
 ]);

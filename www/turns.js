@@ -4,6 +4,7 @@ import * as chat from "./chat.js";
 
 export function createTurns(send) {
   const open = [];
+  let current;
 
   function resume() {
     if (open.length === 0) return;
@@ -13,7 +14,8 @@ export function createTurns(send) {
 
   return {
     resume,
-    currentAnswer: () => open[0]?.answer,
+    /** Of the turn that got the last frame. */
+    currentAnswer: () => current?.answer,
     clear: () => void (open.length = 0),
 
     ask(scenario, question) {
@@ -22,9 +24,9 @@ export function createTurns(send) {
     },
 
     receive(frame) {
-      const [turn] = open;
-      turn.received += 1;
-      chat.write(turn.answer, frame);
+      [current] = open;
+      current.received += 1;
+      chat.write(current.answer, frame);
       if (frame.type !== "end_of_turn") return;
       open.shift();
       resume();

@@ -1,11 +1,10 @@
 import { useEffect } from "react";
-import english from "softland/locales/en";
 import { useNotices } from "softland/react";
 import { Toaster, toast } from "sonner";
 
-function Toast({ active, label, handler, dismiss, expire, act }) {
+function Toast({ active, handler, dismiss, expire, act }) {
   useEffect(() => {
-    const { id, notice, isLasting, isWaiting } = active;
+    const { id, notice, label, isLasting, isWaiting } = active;
     function onClick(event) {
       event.preventDefault(); // softland decides whether the toast goes.
       act(id);
@@ -19,21 +18,18 @@ function Toast({ active, label, handler, dismiss, expire, act }) {
       onDismiss: () => dismiss(id),
       onAutoClose: () => expire(id),
     });
-  }, [active, label, handler, dismiss, expire, act]);
+  }, [active, handler, dismiss, expire, act]);
 }
 
 export function Toasts({ dispatcher, actions = {} }) {
   const { toasts, dismiss, expire, act } = useNotices(dispatcher);
-  const { messages } = dispatcher.locale ?? english;
   useEffect(() => dispatcher.on("removed", ({ id }) => toast.dismiss(`softland-${id}`)), [dispatcher]);
   return (
     <>
       <Toaster closeButton />
-      {toasts.map((active) => {
-        const { action } = active.notice;
-        const button = { label: messages[`action.${action}`], handler: actions[action] };
-        return <Toast key={active.id} {...{ active, dismiss, expire, act }} {...button} />;
-      })}
+      {toasts.map((active) => (
+        <Toast key={active.id} handler={actions[active.notice.action]} {...{ active, dismiss, expire, act }} />
+      ))}
     </>
   );
 }

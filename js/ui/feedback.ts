@@ -95,7 +95,7 @@ function ratingControls({ view, signal, reporter, event }: Subject, conversation
 
   function watch(): void {
     if (signal.aborted) return;
-    const unwatch = reporter.watch?.({ conversationId, eventId }, (status, item) => {
+    const unwatch = reporter.watch({ conversationId, eventId }, (status, item) => {
       if (isEdited || item.type !== "feedback") return;
       // It is from an earlier visit, or from another tab.
       if (item.rating !== rating()) {
@@ -105,7 +105,7 @@ function ratingControls({ view, signal, reporter, event }: Subject, conversation
       }
       show(status);
     });
-    signal.addEventListener("abort", () => unwatch?.());
+    signal.addEventListener("abort", unwatch);
   }
 
   if (eventId) watch();
@@ -128,7 +128,7 @@ function reportControls({ view, signal, reporter, event }: Subject, conversation
 
   function send(): Promise<SendStatus> {
     unwatch?.();
-    unwatch = reporter.watch?.(event(), show);
+    unwatch = reporter.watch(event(), show);
     return reporter.send(event(), { conversationId });
   }
 
@@ -143,8 +143,10 @@ export function createFeedback({ reporter, conversationId: given }: FeedbackOpti
   const rated = new Map<string, HTMLElement>();
 
   return (view, signal) => {
-    const { notice, msgId } = view.active;
+    const { notice, msgId, arrival } = view.active;
+    // A replayed notice has no report of its own.
     const unreported: ReportEvent = { ...notice, msgId, source: "unknown", metadata: {}, stack: [] };
+    if (arrival.settings.audience === "customer") unreported.audience = "customer";
     const subject = { view, signal, reporter, event: () => view.active.arrival.report ?? unreported };
     const conversationId = textOf(typeof given === "function" ? safely(given) : given);
     const controls = element("div", part("feedback"));

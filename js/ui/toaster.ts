@@ -71,10 +71,11 @@ export function createToaster(
   document.addEventListener("keydown", (event) => event.key === SHORTCUT && focusFront() && event.preventDefault(), {
     signal,
   });
-  // The browser scrolls to a control after it has focused it.
-  document.addEventListener("focusin", () => window.requestAnimationFrame?.(uncover), { signal });
+  // The browser scrolls to a control after it has focused it, and a resize callback must not change the layout.
+  const uncoverSoon = (): unknown => window.requestAnimationFrame?.(uncover);
+  document.addEventListener("focusin", uncoverSoon, { signal });
   // jsdom has no layout.
-  if (window.ResizeObserver) new ResizeObserver(uncover).observe(list);
+  if (window.ResizeObserver) new ResizeObserver(uncoverSoon).observe(list);
 
   function add(active: ActiveNotice): Toast {
     const card = createCard(active, context);

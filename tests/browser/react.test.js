@@ -229,3 +229,53 @@ test("the useChat recipe explains a failed request and a failed stream, and retr
   assert.equal(await page.locator(".card").count(), 0);
   assert.equal(await page.locator("[data-softland=toasts]").count(), 1);
 });
+
+test("the hooks wait for a dispatcher that is still null", async (t) => {
+  const setUp = `import { useState } from "react";
+    import { useNotices, useRunState } from "softland/react";
+    function View() {
+      const [given, setGiven] = useState(null);
+      const { toasts, dismiss } = useNotices(given);
+      const onClick = () => (dismiss(1), setGiven(dispatcher));
+      return <button onClick={onClick}>{useRunState(given)} {toasts.length}</button>;
+    }`;
+  const { page, send } = await render(t, setUp, "<View />");
+  await page.getByText("idle 0").click();
+  await send({ type: "state", state: "running" }, SERVER);
+  await page.getByText("error 1").waitFor();
+});
+
+test("the assistant-ui recipe shows clean text where the kit would print a marker", async (t) => {
+  const setUp = `import * as Kit from "@assistant-ui/react";
+    import { createDispatcher as createLight } from "softland/client";
+    import { MessageError } from "./examples/react/assistant-ui.jsx";
+    const light = createLight();
+    const model = {
+      async run() {
+        throw new Error("No credit is left. [ref:7f3a9c2e] [softland:quota]");
+      },
+    };
+    const Message = () => (
+      <Kit.MessagePrimitive.Root>
+        <Kit.ErrorPrimitive.Message id="plain" />
+        <MessageError dispatcher={light} />
+      </Kit.MessagePrimitive.Root>
+    );
+    function Thread() {
+      app.runtime = Kit.useLocalRuntime(model);
+      return (
+        <Kit.AssistantRuntimeProvider runtime={app.runtime}>
+          <Kit.ThreadPrimitive.Messages components={{ Message }} />
+        </Kit.AssistantRuntimeProvider>
+      );
+    }
+    // The kit throws a failed run's error again.
+    addEventListener("unhandledrejection", (event) => event.preventDefault());`;
+  const { page } = await render(t, setUp, "<Thread />", { policy: LAX });
+  await page.evaluate(() => app.runtime.thread.append("Hi"));
+  assert.match(await page.locator("#plain").textContent(), /\[softland:quota\]$/);
+  assert.equal(
+    await page.getByRole("alert").textContent(),
+    "The credit or quota for this service is used up. Check your plan and billing to continue.",
+  );
+});

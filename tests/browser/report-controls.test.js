@@ -86,7 +86,7 @@ test("a user can download a report, and send the same one by hand", async (t) =>
   );
   assert.equal(inbox.uploads.length, 0);
 
-  inbox.answer = () => 500;
+  inbox.answer = () => 403;
   for (const outcome of ["Saved.", "Saved.", "couldn't be sent"]) {
     await press("Send report");
     await says(outcome);

@@ -39,7 +39,8 @@ export const script = await bundle(`
 export const isCovered = (page, selector) =>
   page.evaluate(async (selector) => {
     probe.aim(document.body);
-    await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+    // The stack moves a frame after it has grown.
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
     const boxes = (query) => probe.find(query).map((it) => it.getBoundingClientRect());
     const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
     return boxes(".toaster li").some((toast) => boxes(selector).some((box) => overlap(toast, box)));
