@@ -2,13 +2,14 @@
 
 mod index;
 mod own;
+mod pack;
 mod ranking;
 mod row;
 mod rules;
 mod terms;
 
 use crate::base::model::{Defaults, Kind, Reason, named};
-use crate::decode::{Code, Evidence};
+use crate::decode::{Clue, Code, Evidence};
 use own::OwnRules;
 pub use own::{Entry, OwnError};
 use ranking::RuleMatcher;
@@ -75,7 +76,10 @@ impl Classifier {
         let entry = self.own.by_code(evidence);
         let own = match entry {
             Some((Entry { error, .. }, code)) => {
-                Some(Finding { code: Some(code), retryable: error.retryable, ..Finding::new(error.kind, "app.codes") })
+                // Where the entry is silent, the server that raised the error knows best.
+                let retryable =
+                    error.retryable.or(declared.filter(|it| it.kind == error.kind).and_then(|it| it.retryable));
+                Some(Finding { code: Some(code), retryable, ..Finding::new(error.kind, "app.codes") })
             }
             None => self.own.by_phrase(evidence).map(|kind| Finding::new(kind, "app.phrases")),
         };
@@ -85,23 +89,23 @@ impl Classifier {
             retryable: it.retryable,
             ..Finding::new(it.kind, "softland")
         });
-        // A marker leaves out only the default, so no words beside it may change `retryable`.
-        let is_lasting = (own.is_some() || by_server.is_none()) && matcher.is_lasting();
-        let own = own.map(|it| Finding { retryable: it.retryable.or(is_lasting.then_some(false)), ..it });
+        // A verdict leaves out only a default `retryable`, so no words beside it may change that.
+        let is_lasting = (own.is_some() || by_server.is_none()) && matcher.is_lasting() || evidence.has(Clue::NoRetry);
+        let chosen = own.as_ref().and_then(|it| it.retryable);
         let Finding { kind, reason, rule, retryable, code, is_faint } =
             own.or(by_server).unwrap_or_else(|| matcher.decide(self.unauthorized));
         let code = code.filter(|code| code.is_name).or_else(|| evidence.codes.iter().rfind(|code| code.is_name));
         Verdict {
             kind,
             reason,
-            retryable: retryable.unwrap_or(Defaults::of(kind, reason).retryable),
+            retryable: chosen.unwrap_or(!is_lasting && retryable.unwrap_or(Defaults::of(kind, reason).retryable)),
             rule,
             is_faint: is_faint || kind == Kind::Unknown,
-            is_duplicate: matcher.is_lasting(),
+            is_duplicate: matcher.has(Clue::Duplicate),
             definition: entry.map(|(entry, _)| entry).filter(|entry| entry.is_definition),
             is_apps_own,
             is_remote: evidence.is_remote(),
-            is_providers: matcher.is_providers(),
+            is_providers: matcher.has(Clue::Provider),
             code: code.map(|code| code.spelling.as_str()),
         }
     }

@@ -1,4 +1,4 @@
-//! What a rule is, and when it fires.
+//! What a row is, as it is written. `pack` turns rows into what is shipped.
 
 use super::terms::Term;
 use crate::base::model::{Kind, Reason};
@@ -20,23 +20,23 @@ pub struct Row {
     pub clues: &'static [Clue],
     /// Terms that are enough alone.
     pub phrases: Group,
-    /// A term of each group must stand in one sentence.
+    /// A term of each group must stand in one sentence, in any order.
     pub terms: &'static [Group],
     /// How many words apart they may stand.
     pub within: u8,
     /// One of these must be somewhere in the error too.
-    pub beside: Group,
+    pub needs_terms: Group,
     /// One of these must be true of it too.
-    pub given: &'static [Clue],
+    pub needs_clues: &'static [Clue],
     /// None of these may be anywhere in the error's words.
-    pub unless: Group,
+    pub veto_terms: Group,
     /// None of these may be true of it.
-    pub without: &'static [Clue],
+    pub veto_clues: &'static [Clue],
     /// Statuses beside which its words count, though its kind would contradict them.
-    pub despite: &'static [u16],
+    pub despite: &'static [Clue],
     /// It counts in a failed tool's result too. What a tool says of logins, models and networks is about the tool.
     pub in_tools: bool,
-    /// Whether it can pass, if its kind would say otherwise.
+    /// Overrides the kind's `retryable`.
     pub retryable: Option<bool>,
     /// An error, as text or JSON, that this row decides.
     #[cfg(test)]
@@ -54,10 +54,10 @@ impl Row {
         phrases: &[],
         terms: &[],
         within: 8,
-        beside: &[],
-        given: &[],
-        unless: &[],
-        without: &[],
+        needs_terms: &[],
+        needs_clues: &[],
+        veto_terms: &[],
+        veto_clues: &[],
         despite: &[],
         in_tools: false,
         retryable: None,

@@ -1,9 +1,11 @@
 //! Turns words into terms, the same way for a row at compile time and for an error at run time.
 //!
-//! Letter case, endings and small words do not count, and every way to say "cannot" is `not`. So the term `not find`
-//! is in "Couldn't find it", "Unable to find" and "failed to find". Each Chinese character is a word. Punctuation
-//! between clauses is a word too, written `.`, so `. session expired` must begin its clause. `_` joins: the term
-//! `rate limit` is not in `get_rate_limit`.
+//! Letter case, accents, endings and small words do not count, and every way to say "cannot" is one word. So the term
+//! `cannot find` is in "Couldn't find it", "Unable to find" and "failed to find", and `expired` is in "expirée" and
+//! "expirado". Each Chinese, Japanese or Korean character is a word. `_` joins: `rate limit` is not in `get_rate_limit`.
+//!
+//! In a term, `.` stands for any punctuation between clauses, so `. session expired` must begin its clause. A last `$`
+//! stands for the end of a sentence.
 
 /// The most words in a term.
 pub const MAX_WORDS: usize = 7;
@@ -22,17 +24,23 @@ pub struct Letters {
 impl Letters {
     pub const NONE: Self = Self { hash: 0, scale: 1 };
 
-    /// Letter case and ASCII punctuation are ignored.
+    /// Letter case, the accents of Latin-1 and ASCII punctuation are ignored.
     pub const fn of(mut bytes: &[u8]) -> Self {
         const BASE: u32 = 0x9e37_79b1;
         let mut letters = Self::NONE;
-        while let [byte, rest @ ..] = bytes {
-            if byte.is_ascii_alphanumeric() || !byte.is_ascii() {
-                letters = letters.then(Self { hash: byte.to_ascii_lowercase() as u32, scale: BASE });
+        loop {
+            let letter;
+            (letter, bytes) = match bytes {
+                [] => return letters,
+                [0xc3, low, rest @ ..] => (b"aaaaaaaceeeeiiiidnoooooxouuuuyts"[(*low & 31) as usize], rest),
+                // In both cases, five bits tell the 32 letters of Russian apart.
+                [0xd0 | 0xd1, low, rest @ ..] => (*low & 31 | 0x80, rest),
+                [byte, rest @ ..] => (byte.to_ascii_lowercase(), rest),
+            };
+            if letter.is_ascii_alphanumeric() || !letter.is_ascii() {
+                letters = letters.then(Self { hash: letter as u32, scale: BASE });
             }
-            bytes = rest;
         }
-        letters
     }
 
     pub const fn then(self, next: Self) -> Self {
@@ -81,15 +89,18 @@ pub struct Token {
 
 const FILLERS: &[Term] = names!(
     "a an the this that is are was were be been being has have had do does did can could will would to your you our its it
-    any currently yet please 的 了 您 你 该 被"
+    any currently yet please 的 了 您 你 该 被 が を は に の 이 가 을 를 은 는
+    el la le les der die das ist wurde ha foi est été"
 );
-const NEGATIONS: &[Term] = names!("cannot cant couldnt doesnt didnt dont isnt wasnt arent hasnt havent wont unable");
+const NEGATIONS: &[Term] =
+    names!("cannot cant couldnt doesnt didnt dont isnt wasnt arent hasnt havent wont unable não nicht pas не");
 const FAILURES: &[Term] = names!("fail fails failed");
 /// These keep their ending, which tells a state from an attempt: "not signed in" from "failed to sign in".
 const STATES: &[Term] =
     names!("signed authenticated connected configured selected required loaded initialized installed blocked embedded");
 const NOT: Letters = Letters::of(b"not");
-const PAUSE: Letters = Letters::of("。".as_bytes());
+const PAUSE: Letters = Letters::of("、".as_bytes());
+pub const SENTENCE_END: Letters = Letters::of("。".as_bytes());
 
 /// The tokens of a text.
 pub struct Tokens<'a>(pub &'a [u8]);
@@ -166,11 +177,22 @@ const fn without_apostrophe(word: &[u8]) -> &[u8] {
 
 /// `exceeds`, `exceeded` and `exceeding` are one word. A short word keeps its ending, so `timed` is not `time`.
 const fn stem(word: &[u8]) -> &[u8] {
+    // Russian has too many endings to list, so a word is its first five letters.
+    if let [0xd0 | 0xd1, _, _, _, _, _, _, _, _, _, ..] = word {
+        return word.split_at(10).0;
+    }
     let mut word = match word {
         [start @ .., b's' | b'S'] if start.len() >= 3 && !matches!(start, [.., b's' | b'S']) => start,
         _ => word,
     };
-    while let [start @ .., b'i' | b'I', b'n' | b'N', b'g' | b'G']
+    // Spanish and Portuguese
+    if let [start @ .., b'a' | b'i', b'd', b'a' | b'o'] | [start @ .., 0xc3, 0xb3] | [start @ .., b'o', b'u'] = word
+        && start.len() >= 5
+    {
+        word = start;
+    }
+    while let [start @ .., 0xc3, 0xa9]
+    | [start @ .., b'i' | b'I', b'n' | b'N', b'g' | b'G']
     | [start @ .., b'e' | b'E', b'd' | b'D']
     | [start @ .., b'e' | b'E'] = word
         && start.len() >= 4
@@ -220,7 +242,7 @@ const fn term_of(words: &[u8]) -> Term {
         (letters, count) = (letters.then(token.letters), count + 1);
     }
     assert!(count > 0 && count <= MAX_WORDS, "a term has no words that count, or too many");
-    letters.term()
+    if let [.., b'$'] = words { letters.then(SENTENCE_END).term() } else { letters.term() }
 }
 
 macro_rules! list {
@@ -252,6 +274,9 @@ mod tests {
             &["limit exceed", "limits were exceeded", "LIMIT_EXCEEDED", "the limit is exceeding"],
             &["api key", "apiKey", "API-Keys", "your api_key"],
             &["登录过期", "您的登录过期了"],
+            &["expired", "expirée", "expirado", "expiró", "expirou"],
+            &["sesión", "Sesion", "SESIÓN"],
+            &["превышен лимит", "Превышение лимита", "ПРЕВЫШЕНЫ ЛИМИТЫ"],
         ] {
             assert!(ways.iter().all(|it| term_of(it.as_bytes()) == term_of(ways[0].as_bytes())), "{ways:?}");
         }

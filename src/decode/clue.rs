@@ -46,6 +46,16 @@ pub enum Clue {
     StatusInWords,
     /// A 4xx with no sign of a model: most likely an app refuses a form, whose fields may be named like any cause.
     OrdinaryRefusal,
+    /// It may be about a language model.
+    AboutModels,
+    /// It is worded as a form's complaint about a field, whose name may be any cause's.
+    FormComplaint,
+    /// It says that something is there already.
+    Duplicate,
+    /// A refused login stands inside another error or sentence, so it may be any service's.
+    PassedOn,
+    /// The server sent `x-should-retry: false`.
+    NoRetry,
     /// A JSON parser was handed a web page.
     PageAsJson,
     /// A validator named the field at fault.

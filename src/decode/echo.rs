@@ -70,6 +70,8 @@ pub fn data_end(text: Text, at: usize) -> Option<usize> {
         // PostgreSQL's `Key (email)=(…)` and `Failing row contains (…)`
         b'(' if text.has_before(at, ")=") => Some(text.skip_to(at, b')', b'\n')),
         b'(' if text.has_before(at, "row contains ") => Some(text.skip(at, &LINE)),
+        // An example is no fact.
+        b'(' if text.has(at, "(e.g.") => Some(text.skip_to(at, b')', b'\n')),
         b'\n' => frame_end(text, at + 1),
         _ => None,
     }

@@ -32,12 +32,13 @@ pub enum Role {
 
 const ROLES: WordMap<Role> = word_map! {
     Role::Code => "code error_code error_type error_id msg_id status status_code http_status http_status_code raw_status_code
-        http_code finish_reason stop_reason block_reason lc_error_code",
+        http_code finish_reason stop_reason block_reason lc_error_code errcode sql_state pgcode decline_code",
     Role::Label => "type name kind id",
     Role::Message => "message msg error error_message error_msg err_msg status_msg error_text error_description detail reason raw
-        body response_body",
+        body response_body err last_error status_message last_browser_action_error long_message
+        mensaje mensagem erro erreur fehler",
     Role::Summary => "title description details exception_details status_text content text data info",
-    Role::Nested => "errors cause last_error inner_error response extras extensions metadata payload result observation violations
+    Role::Nested => "errors cause inner_error response extras extensions metadata payload result observation violations
         issues field_errors status_details incomplete_details prompt_feedback json base_resp",
     Role::Headers => "headers response_headers",
     Role::RequestId => "request_id x-request-id x-amzn-requestid apim-request-id reference",
@@ -262,7 +263,18 @@ impl Evidence {
             Some(complaint) if matches!(name, "errors" | "fieldErrors") => {
                 self.read_issue(key.label(), &complaint, depth)
             }
-            _ if name == "cause" => self.read_enclosed(field, depth),
+            _ if name == "cause" => {
+                let had_status = self.status.is_some();
+                self.read_enclosed(field, depth);
+                if !had_status && self.status == Some(401) {
+                    self.add_clue(Clue::PassedOn);
+                }
+            }
+            // A2A's message
+            _ if name == "message" && field.get("parts").is_some() => {
+                let parts = field.get("parts").unwrap_or_default();
+                parts.entries().take(16).filter_map(|(_, it)| it.get("text")).for_each(|it| self.read_value(it, depth));
+            }
             _ => self.read_value(field, depth),
         }
     }
@@ -305,9 +317,11 @@ impl Evidence {
             self.scope = self.scope.max(ErrorScope::Conversation);
             self.msg_id = label.to_owned();
         }
-        // The reason for a block may be a mere `OTHER`.
+        // A mere `OTHER`, `LANGUAGE` or `ERROR` has a meaning only as the reason why a model stopped.
         if name.starts_with("block") {
             self.add_code_as("prompt_blocked", Origin::Field, false);
+        } else if name.ends_with("eason") {
+            self.add_code_as(&["finish_", label].concat(), Origin::Field, false);
         }
         // OpenHands puts a status id there.
         if name != "msg_id" || label.contains('$') {

@@ -1,6 +1,6 @@
 //! Gathers evidence from a response's headers and address.
 
-use super::wait::{self, WaitSource};
+use super::wait::{self, WaitSource, When};
 use super::{Clue, Evidence, Origin, Role, role};
 use crate::base::json::Json;
 use crate::base::text::{DOTTED_NAME, NAME, Text, part, pieces};
@@ -8,7 +8,7 @@ use crate::base::words::{Word, WordMap, word_map};
 
 /// By any label of a host's name.
 const HOSTS: WordMap<Clue> = word_map! {
-    Clue::Provider => "openai chatgpt anthropic generativelanguage aiplatform googleapis openrouter groq mistral cohere deepseek
+    Clue::Provider => "openai chatgpt anthropic generativelanguage aiplatform openrouter groq mistral cohere deepseek
         together moonshot bigmodel dashscope volces siliconflow minimax huggingface perplexity fireworks cerebras",
     Clue::GitHost => "github gitlab bitbucket",
     Clue::Loopback => "localhost 127",
@@ -24,10 +24,14 @@ impl Evidence {
             let label = value.label();
             match role(Word::of(name.0)) {
                 Some(Role::WaitMs) => self.offer_wait(WaitSource::MsHeader, wait::milliseconds(label)),
-                Some(Role::WaitSeconds) => retry_after = Some(label),
+                Some(Role::WaitSeconds) => retry_after = wait::when(label),
                 Some(Role::RequestId) => self.offer_request_id(value),
-                _ if name.len() == 4 && name.has(0, "date") => date = Some(label),
-                _ if name.has(0, "x-amzn-errortype") => {
+                _ if name.len() == 4 && name.has(0, "date") => date = wait::date(label),
+                _ if name.has(0, "x-should-retry") && label == "false" => self.add_clue(Clue::NoRetry),
+                _ if name.has_any(0, "cf-mitigated|x-vercel-mitigated") && label == "challenge" => {
+                    self.add_code_as("captcha", Origin::Field, false);
+                }
+                _ if name.has_any(0, "x-amzn-errortype|x-vercel-error") => {
                     self.add_code(pieces(label, b':').next().unwrap_or_default(), Origin::Field);
                 }
                 _ if name.has_any(0, "openai-|anthropic-|x-litellm-|x-groq-|mistral-|x-oneapi-") => {
@@ -36,17 +40,14 @@ impl Evidence {
                 _ => {}
             }
         }
-        if let Some(retry_after) = retry_after {
-            self.offer_wait(WaitSource::Header, wait::seconds(retry_after));
-            if let Some(until) = wait::http_date(retry_after) {
-                match date.and_then(wait::http_date) {
-                    Some(now) => self.offer_wait(WaitSource::Header, Some(wait::round(until - now))),
-                    None => self.wait_until = Some(until),
-                }
+        let reset = if self.status == Some(429) { wait::reset(headers) } else { None };
+        for (source, when) in [(WaitSource::Header, retry_after), (WaitSource::Reset, reset)] {
+            match (when, date) {
+                (Some(When::AfterMs(wait_ms)), _) => self.offer_wait(source, Some(wait_ms)),
+                (Some(When::At(until)), Some(now)) => self.offer_wait(source, Some(wait::round(until - now))),
+                (Some(When::At(until)), None) => self.wait_until = self.wait_until.or(Some((source, until))),
+                (None, _) => {}
             }
-        }
-        if self.status == Some(429) {
-            self.offer_wait(WaitSource::Reset, wait::until_reset(headers));
         }
     }
 

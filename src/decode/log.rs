@@ -35,10 +35,14 @@ fn lines(source: &str) -> impl Iterator<Item = (usize, Text<'_>)> {
     std::iter::successors(Some(line_at(0)), move |(start, line)| text.next_line(start + line.len()).map(line_at))
 }
 
-/// `ERROR`, `[error]`, `level=error`, `"level":"error"`, or `error:` at the start.
+/// `ERROR`, `[error]`, `level=error`, `"level":"error"`, `"level":50`, or `error:` at the start.
 fn level_of(line: Text) -> Option<Level> {
     let mut word_starts = (0..line.len().min(LEVEL_REACH)).filter(|&at| !ALNUM.has(line.before(at)));
     word_starts.find_map(|at| {
+        // pino and Bunyan count: 30 is info, 40 a warning, 50 an error and 60 fatal.
+        if line.has_before(at, "\"level\":") && line.after_digits(at) == Some(at + 2) {
+            return LEVELS.get(usize::from(line.at(at).saturating_sub(b'3'))).map(|(level, _)| *level);
+        }
         let (level, end) = LEVELS.iter().find_map(|(level, names)| Some((*level, line.after_any(at, names)?)))?;
         let is_marked = line.at(end - 1).is_ascii_uppercase()
             || line.at(end) == b']'

@@ -13,6 +13,7 @@ mod headers;
 mod html;
 mod log;
 mod prose;
+mod status;
 pub mod wait;
 
 pub use clue::Clue;
@@ -86,8 +87,8 @@ pub struct Evidence {
     pub status: Option<u16>,
     inner_status: Option<u16>,
     wait: Option<(WaitSource, u32)>,
-    /// A `Retry-After` date that came without a `Date` to measure it from, in milliseconds since 1970.
-    wait_until: Option<f64>,
+    /// A header's time that came without a `Date` to measure it from, in milliseconds since 1970.
+    wait_until: Option<(WaitSource, f64)>,
     pub request_id: Option<String>,
     /// The chat message that the error belongs to.
     pub msg_id: String,
@@ -227,11 +228,9 @@ impl Evidence {
     /// How long the server asked to wait, and whether that is surely meant: it is in a header, or it is long. A daily
     /// cap's body may carry a short delay that would not help.
     pub fn wait_ms(&self, now_ms: Option<f64>) -> Option<(u32, bool)> {
-        match (self.wait, self.wait_until.zip(now_ms)) {
-            (Some((source, wait_ms)), _) if source <= WaitSource::Header => Some((wait_ms, true)),
-            (_, Some((until, now_ms))) => Some((wait::round(until - now_ms), true)),
-            (wait, None) => wait.map(|(_, wait_ms)| (wait_ms, wait_ms >= LONG_WAIT_MS)),
-        }
+        let dated = self.wait_until.zip(now_ms).map(|((source, until), now_ms)| (source, wait::round(until - now_ms)));
+        let (source, wait_ms) = dated.filter(|dated| self.wait.is_none_or(|it| dated.0 < it.0)).or(self.wait)?;
+        Some((wait_ms, source <= WaitSource::Header || wait_ms >= LONG_WAIT_MS))
     }
 
     /// Counts one more part, and says whether it may be read.

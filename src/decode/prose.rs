@@ -2,10 +2,10 @@
 
 use super::declaration::{Declaration, details_of};
 use super::wait::{self, WaitSource};
-use super::{Clue, END_OF_MESSAGE, ErrorScope, Evidence, Origin, Place, Role, echo, frame, html, log, role};
+use super::{Clue, END_OF_MESSAGE, ErrorScope, Evidence, Origin, Place, Role, echo, frame, html, log, role, status};
 use crate::base::json::Json;
-use crate::base::text::{ALNUM, DIGIT, NAME, QUOTE, SPACE, Set, Text, boundary, part, trim};
-use crate::base::words::{Word, Words, words};
+use crate::base::text::{ALNUM, CAPITAL, DIGIT, NAME, QUOTE, SMALL, SPACE, Set, Text, boundary, part, trim};
+use crate::base::words::{Word, words};
 use crate::protocols::packets;
 use crate::sanitize::uncoloured;
 
@@ -14,11 +14,6 @@ const SEARCHED_BYTES: usize = 4096;
 
 /// Prose past this much, over all of an error's messages, is not kept.
 const MAX_PROSE_BYTES: usize = 4 * SEARCHED_BYTES;
-
-/// A number from 400 to 599 is a status only after one of these, in brackets, or at the start.
-const STATUS_WORDS: Words = words!(
-    "status code statuscode http error httperror clienterror servererror apierror response returned responded with"
-);
 
 static SEPARATOR: Set = SPACE.with(".:-");
 
@@ -174,18 +169,27 @@ impl Evidence {
         while let Some(start) = (end..text.len()).find(|&at| IDENTIFIER.has(text.at(at))) {
             end = text.skip(start, &IDENTIFIER);
             let word = part(source, start, end);
-            if DIGIT.has(text.at(start)) {
+            if word.len() == 5 && text.find(start.saturating_sub(11), start, "sqlstate").is_some() {
+                self.add_code(word, Origin::Message);
+            } else if DIGIT.has(text.at(start)) {
                 self.read_number(source, start, end);
+            } else if text.has(start, "unauthorized") && word.len() == 12 {
+                self.note_refused_login(text, start);
+            } else if text.has(start, "auth/") {
+                // Firebase's codes
+                end = text.skip(end + 1, &NAME);
+                self.add_code(part(source, start, end), Origin::Message);
             } else if word == "localhost" {
                 self.add_clue(Clue::Loopback);
             } else if word.len() > 3 {
-                let is_class = text.has_before(end, "error") || text.has_before(end, "exception");
-                let is_class = is_class && text.slice(start + 1, end).iter().any(u8::is_ascii_uppercase);
+                let has_humps = text.any(start + 1, end, &CAPITAL);
+                let is_class = has_humps && (text.has_before(end, "error") || text.has_before(end, "exception"));
+                let is_name = has_humps && text.any(start, end, &SMALL) && matches!(text.at(end), b':' | 0);
                 let is_constant = !word.bytes().any(|byte| byte.is_ascii_lowercase())
                     && (text.at(start) == b'E' || word.contains('_'));
                 let is_bracketed = matches!((text.before(start), text.at(end)), (b'[', b']') | (b'(', b')'));
                 let is_labelled = text.before(start) != b'_' && words!("code type").has(text.word_before(start));
-                if is_class || is_constant || is_bracketed || is_labelled {
+                if is_class || is_name || is_constant || is_bracketed || is_labelled {
                     self.add_code_as(word, Origin::Message, is_class || is_constant && text.at(start) == b'E');
                 }
             }
@@ -201,48 +205,21 @@ impl Evidence {
             self.add_clue(Clue::Loopback);
         } else if digits == "11434" || digits == "1234" && self.has(Clue::Loopback) {
             self.add_clue(Clue::LocalModelPort);
-        } else if digits.len() == 3 && is_status(text, start, end) {
+        } else if digits.len() == 3 && status::is_status(text, start, end) {
+            if digits == "401" {
+                self.note_refused_login(text, start);
+            }
             self.add_clue(Clue::StatusInWords);
             self.read_status(digits);
         }
     }
-}
 
-/// Such numbers are also ids, counts and columns.
-fn is_status(text: Text, start: usize, end: usize) -> bool {
-    let is_longer = matches!(text.at(end), b'.' | b',' | b'-') && ALNUM.has(text.at(end + 1));
-    let is_amount = text.has_any(end, " token| char| byte| ms| second| item| request| file| row| line");
-    let is_announced = start <= 1
-        || text.has_before(start, ":\n") && text.at(end) == b' '
-        || STATUS_WORDS.has(text.word_before(start))
-        || [
-            "http/1.1 ",
-            "http/1.1\" ",
-            "失败 ",
-            "失败：",
-            "失败: ",
-            "码：",
-            "码: ",
-            "码:",
-            "码 ",
-            "状态：",
-            "出错: ",
-            "error ",
-            "错误：",
-            "错误: ",
-        ]
-        .iter()
-        .any(|it| text.has_before(start, it));
-    let is_bracketed = matches!((text.before(start), text.at(end)), (b'[', b']') | (b'<', b'>'))
-        && !ALNUM.has(text.before(start - 1))
-        || text.has_before(start, " (") && (text.has_any(end, "):|).|)。") || end + 1 == text.len());
-    let is_named = text.before(start) != b'-' && text.has_any(
-        end,
-        " bad | unauthorized| payment| forbidden| not found| too many| internal| service| gateway| status code| client error| server error| error",
-    );
-    // "Request failed: 500"
-    let is_verdict = text.has_before(start, ": ") && text.find(start.saturating_sub(64), start, "failed").is_some();
-    (is_announced || is_bracketed || is_named || is_verdict) && !is_longer && !is_amount
+    /// Without a status of its own, only an HTTP client's sentence shows that a 401 answered the app's own request.
+    fn note_refused_login(&mut self, text: Text, start: usize) {
+        if !(self.has_status_field || status::is_clients_sentence(text, start)) {
+            self.add_clue(Clue::PassedOn);
+        }
+    }
 }
 
 fn snake_case(words: &str) -> String {

@@ -1,7 +1,8 @@
 //! How long a server asks to wait, in each of the ways it says so.
 
 use crate::base::json::Json;
-use crate::base::text::{ALNUM, BLANK, DIGIT, LETTER, Text, trim};
+use crate::base::model::is_same_name;
+use crate::base::text::{ALNUM, BLANK, DIGIT, LETTER, Text, part, trim};
 
 /// Best first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -51,17 +52,56 @@ pub fn in_prose(text: Text) -> Option<u32> {
     })
 }
 
-/// OpenAI's and Groq's `x-ratelimit-reset-requests: 6m0s`, for each limit of which nothing remains.
-pub fn until_reset(headers: Json) -> Option<u32> {
-    let header = |name: &str, limit: &str| {
-        let name = ["x-ratelimit-", name, limit].concat();
-        headers.entries().find(|(key, _)| key.label().eq_ignore_ascii_case(&name)).map(|(_, value)| value.label())
-    };
-    let wait = |limit| {
-        header("remaining-", limit).filter(|remaining| *remaining == "0")?;
-        duration(Text(header("reset-", limit)?.as_bytes()), 0).map(|(wait_ms, _)| wait_ms)
-    };
-    wait("requests").max(wait("tokens"))
+/// When a header says that a client may come back.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum When {
+    AfterMs(u32),
+    /// In milliseconds since 1970.
+    At(f64),
+}
+
+/// Seconds, a duration such as `6m0s`, a date, or seconds or milliseconds since 1970.
+pub fn when(value: &str) -> Option<When> {
+    let text = Text(trim(value).as_bytes());
+    match text.decimal(0).filter(|&(_, end)| end == text.len()) {
+        Some((number @ 1e12.., _)) => Some(When::At(number)),
+        Some((number @ 1e9.., _)) => Some(When::At(number * 1000.0)),
+        Some((number, _)) => Some(When::AfterMs(round(number * 1000.0))),
+        None => date(value).map(When::At).or_else(|| Some(When::AfterMs(duration(text, 0)?.0))),
+    }
+}
+
+/// When the limit that was hit renews, by headers such as `x-ratelimit-reset-tokens` and `RateLimit`. If nothing
+/// remains of some limits, it is the last of those. Or else a request was too large for the tokens that remain.
+pub fn reset(headers: Json) -> Option<When> {
+    let (mut spent, mut likely) = (None, None);
+    for (key, value) in headers.entries().take(128) {
+        let (name, value) = (key.label(), value.label());
+        let (text, fields) = (Text(name.as_bytes()), Text(value.as_bytes()));
+        let find = |word| text.find(0, text.len(), word);
+        let (reset, remaining) = match find("limit").and(find("reset")) {
+            Some(at) => {
+                let twin = [part(name, 0, at), "remaining", part(name, at + 5, name.len())].concat();
+                let remaining = headers.entries().take(128).find(|(key, _)| is_same_name(key.label(), &twin));
+                (value, remaining.map(|(_, remaining)| remaining.label()))
+            }
+            // `"minute";r=0;t=30, "day";r=900;t=50000`, or in earlier drafts `remaining=0, reset=30`
+            None if is_same_name(name, "ratelimit") => {
+                let from = fields.find(0, fields.len(), "r=0").unwrap_or(0);
+                let at = fields.find(from, fields.len(), "t=").filter(|&at| !fields.has_before(at, "limi"));
+                let at = at.or(fields.find(0, fields.len(), "set=").map(|at| at + 2)).unwrap_or(fields.len()) + 2;
+                (part(value, at, fields.skip(at, &DIGIT)), None)
+            }
+            None => continue,
+        };
+        let Some(when) = when(reset) else { continue };
+        if remaining == Some("0") && spent.is_none_or(|it| it < when) {
+            spent = Some(when);
+        } else if (remaining.is_none() || find("token").is_some()) && likely.is_none_or(|it| when < it) {
+            likely = Some(when);
+        }
+    }
+    spent.or(likely)
 }
 
 /// A duration and its end.
@@ -82,31 +122,36 @@ fn duration(text: Text, mut at: usize) -> Option<(u32, usize)> {
     total.map(|total| (round(total), at))
 }
 
-/// The three forms of RFC 9110, section 5.6.7, in milliseconds since 1970: `Sun, 06 Nov 1994 08:49:37 GMT`,
-/// `Sunday, 06-Nov-94 08:49:37 GMT` and `Sun Nov  6 08:49:37 1994`.
-pub fn http_date(value: &str) -> Option<f64> {
-    let words: Vec<_> = value.split([' ', ',', '-', ':']).filter(|word| !word.is_empty()).take(9).collect();
-    let ([_, day, month, year, hours, minutes, seconds, _] | [_, month, day, hours, minutes, seconds, year]) =
-        words[..]
-    else {
-        return None;
+/// A time in UTC, in milliseconds since 1970: `1994-11-06T08:49:37Z`, or one of the three forms of RFC 9110, section
+/// 5.6.7: `Sun, 06 Nov 1994 08:49:37 GMT`, `Sunday, 06-Nov-94 08:49:37 GMT` and `Sun Nov  6 08:49:37 1994`.
+pub fn date(value: &str) -> Option<f64> {
+    const MONTHS: &str = "janfebmaraprmayjunjulaugsepoctnovdec";
+    let text = Text(value.as_bytes()).until(40);
+    let (mut numbers, mut count, mut month, mut at) = ([0; 6], 0, None, 0);
+    while at < text.len() && count < numbers.len() {
+        let end = text.skip(at, &DIGIT);
+        if end > at {
+            (numbers[count], count) = (text.number(at, end).min(9999), count + 1);
+        }
+        month = month.or((0..12).find(|month| text.has(at, part(MONTHS, 3 * month, 3 * month + 3))));
+        at = end.max(at + 1);
+    }
+    let [year, month, day, hours, minutes, seconds] = match (month.map(|it| it as u32 + 1), count, numbers) {
+        (Some(month), 5, [day, year, h, m, s, _]) if text.has_before(text.len(), "gmt") => [year, month, day, h, m, s],
+        (Some(month), 5, [day, h, m, s, year, _]) => [year, month, day, h, m, s],
+        (None, 6, _) if text.has_before(text.len(), "z") => numbers,
+        _ => return None,
     };
-    let number = |word: &str| {
-        let text = Text(word.as_bytes());
-        (word.len() <= 4 && text.skip(0, &DIGIT) == word.len()).then(|| text.number(0, word.len()))
-    };
-    let months = ["mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "jan", "feb"];
-    let month = months.iter().position(|name| name.eq_ignore_ascii_case(month))? as u32;
-    let year = match number(year)? {
-        year @ 0..70 => year + 2000,
-        year @ 70..100 => year + 1900,
-        year => year,
+    let century = match year {
+        0..70 => 2000,
+        70..100 => 1900,
+        _ => 0,
     };
     // Years begin in March, so that a leap day is a year's last.
-    let year = year - month / 10;
-    let days = year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + number(day)?;
-    let time = number(hours)? * 3600 + number(minutes)? * 60 + number(seconds)?;
-    Some(((f64::from(days) - 719_469.0) * 86_400.0 + f64::from(time)) * 1000.0)
+    let month = (month + 9) % 12;
+    let year = year + century - month / 10;
+    let days = year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day;
+    Some(((f64::from(days) - 719_469.0) * 86_400.0 + f64::from(hours * 3600 + minutes * 60 + seconds)) * 1000.0)
 }
 
 #[cfg(test)]
@@ -132,12 +177,12 @@ mod tests {
     }
 
     #[test]
-    fn reads_http_dates() {
-        assert_eq!(http_date("Thu, 01 Jan 1970 00:00:00 GMT"), Some(0.0));
-        assert_eq!(http_date("Tue, 29 Feb 2028 23:59:59 GMT"), Some(1_835_481_599_000.0));
-        for obsolete in ["Sunday, 06-Nov-94 08:49:37 GMT", "Sun Nov  6 08:49:37 1994"] {
-            assert_eq!(http_date(obsolete), Some(784_111_777_000.0));
+    fn reads_dates() {
+        assert_eq!(date("Thu, 01 Jan 1970 00:00:00 GMT"), Some(0.0));
+        assert_eq!(date("Tue, 29 Feb 2028 23:59:59 GMT"), Some(1_835_481_599_000.0));
+        for form in ["1994-11-06T08:49:37Z", "Sunday, 06-Nov-94 08:49:37 GMT", "Sun Nov  6 08:49:37 1994"] {
+            assert_eq!(date(form), Some(784_111_777_000.0));
         }
-        assert_eq!(http_date("tomorrow"), None);
+        assert_eq!(date("tomorrow"), None);
     }
 }

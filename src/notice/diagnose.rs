@@ -33,6 +33,7 @@ impl Explainer {
         notice.rule = self.traces.then_some(verdict.rule);
         notice.operator_details = details.and_then(|message| self.sanitizer.excerpt(message, DETAILS_LENGTH));
         notice.operator_code = verdict.code.and_then(|code| self.identifier(code, context.source));
+        notice.is_apps_own = verdict.is_apps_own;
         notice.is_providers = verdict.is_providers;
         self.use_own_sentence(&mut notice, &verdict, evidence, context);
         self.use_own_error(&mut notice, &verdict, evidence);
@@ -76,6 +77,7 @@ impl Explainer {
             own_status: None,
             operator_details: None,
             operator_code: None,
+            is_apps_own: false,
             is_providers: false,
         }
     }

@@ -60,6 +60,8 @@ pub struct Notice {
     /// The details and the code, whoever the audience is: for the operator's reports and logs.
     pub(crate) operator_details: Option<SafeText>,
     pub(crate) operator_code: Option<SafeText>,
+    /// The app's own `codes` or `phrases` decided, or the app exposed the error.
+    pub(crate) is_apps_own: bool,
     /// A model provider or a relay said it.
     pub(crate) is_providers: bool,
 }

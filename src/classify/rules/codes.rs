@@ -4,25 +4,26 @@
 use crate::classify::row::{Row, rows};
 use crate::decode::Clue::*;
 
+/// Of model providers and agent frameworks.
 #[rustfmt::skip]
-pub const ROWS: &[Row] = rows! {
+pub const MODELS: &[Row] = rows! {
     "code.stopped" => Cancelled { clues: [Stopped], in_tools: true }
         r#"{"observation": "error", "extras": {"error_id": "AGENT_ERROR$ERROR_ACTION_NOT_EXECUTED_STOPPED"}}"#;
     "code.interrupt" => Cancelled { codes: "GraphInterrupt NodeInterrupt MODEL_ABORTED" }
         r#"{"name": "GraphInterrupt"}"#;
     "code.context" => ContextLength {
-        codes: "context_length_exceeded model_context_window_exceeded CONTEXT_OVERFLOW prompt_tokens_too_large",
-        classes: "ContextWindowExceeded LLMContextWindowExceed ContextOverflow OutofContext exceed_context_size",
+        codes: "context_length_exceeded model_context_window_exceeded CONTEXT_OVERFLOW prompt_tokens_too_large
+            finish_error_limit",
+        classes: "ContextWindowExceeded LLMContextWindowExceed ContextOverflow exceed_context_size",
         clues: [Zhipu(1261), MiniMax(1039)],
     } r#"{"error": {"code": "1261"}}"#;
     "code.policy" => ContentPolicy {
         codes: "content_filter content_filtered content_policy_violation ResponsibleAIPolicyViolation
-            moderation_blocked invalid_prompt bio_policy misalignment_policy_violation refusal safety recitation
-            blocklist prohibited_content spii language other image_safety image_recitation image_other
-            guardrail_intervened prompt_blocked sensitive DataInspectionFailed IPInfringementSuspect FaqRuleBlocked
-            CustomRoleBlocked InputTextRiskDetection InputImageRiskDetection",
-        classes: "ContentPolicyViolation ContentFilterFinishReason ModelRefusal DecisionRefusal ExtractionRefusal
-            RejectedRequest",
+            moderation_blocked invalid_prompt bio_policy misalignment_policy_violation prohibited_content image_safety
+            image_recitation image_other guardrail_intervened prompt_blocked DataInspectionFailed
+            IPInfringementSuspect FaqRuleBlocked InputTextRiskDetection finish_refusal finish_safety finish_recitation
+            finish_blocklist finish_spii finish_language finish_other finish_sensitive MODEL_ARMOR ERROR_TOXIC",
+        classes: "ContentPolicyViolation ContentFilterFinishReason ModelRefusal RejectedRequest",
         clues: [Zhipu(1300), Zhipu(1301), MiniMax(1026), MiniMax(1027)],
     } r#"{"code": "IPInfringementSuspect"}"#;
     "code.window" => Quota / UsageWindow {
@@ -32,22 +33,21 @@ pub const ROWS: &[Row] = rows! {
     // DashScope gives a limit per minute OpenAI's code for an empty balance.
     "code.quota" => Quota {
         codes: "insufficient_quota insufficient_user_quota pre_consume_token_quota_failed billing_error
-            billing_not_active exceeded_current_quota_error Arrearage FreeTierOnly SetLimitExceeded PrepaidBillOverdue
-            PostpaidBillOverdue ServiceOverdue MaxBudgetReached",
-        classes: "InsufficientQuota ServiceQuotaExceeded BudgetExceeded AccountOverdue",
+            billing_not_active Arrearage FreeTierOnly SetLimitExceeded MaxBudgetReached",
+        classes: "InsufficientQuota ServiceQuotaExceeded BudgetExceeded",
         clues: [Zhipu(1113), Zhipu(1309), Baidu(19), MiniMax(1008)],
-        unless: "allocated quota",
+        veto_terms: "allocated quota",
     } r#"{"code": "Arrearage"}"#;
     "code.throttled" => RateLimit {
         codes: "RateQuota slow_down RequestBurstTooFast InflightBatchsizeExceeded",
         classes: "Throttling",
         clues: [ShortQuota, Zhipu(1302), Zhipu(1303), Zhipu(1313), Baidu(4), Baidu(18), Baidu(336501), Baidu(336502),
             MiniMax(1002), MiniMax(1041), MiniMax(2045)],
-        unless: "per day",
+        veto_terms: "per day",
     } r#"{"name": "ThrottlingException", "message": "Too many tokens", "status": 400}"#;
     "code.busy" => Unavailable {
         codes: "circuit_open insufficient_system_resource ServerOverloaded get_channel_failed",
-        classes: "ModelNotReady BrokenCircuit APIServerFlowExceed",
+        classes: "ModelNotReady",
         clues: [Zhipu(1305), Baidu(2), Baidu(336100)],
     } r#"{"name": "ModelNotReadyException", "status": 429}"#;
     "code.key" => ProviderAuth {
@@ -65,16 +65,17 @@ pub const ROWS: &[Row] = rows! {
     } r#"{"error": {"code": "model_price_error"}}"#;
     "code.git" => GitAuth { codes: "GIT_PROVIDER_AUTHENTICATION repository_authentication_error" }
         r#"{"type": "error", "id": "STATUS$GIT_PROVIDER_AUTHENTICATION_ERROR"}"#;
-    "code.region" => Forbidden / RegionBlocked { codes: "unsupported_country_region_territory", classes: "Region" }
-        r#"{"error": {"type": "RegionError"}}"#;
+    "code.region" => Forbidden / RegionBlocked {
+        codes: "unsupported_country_region_territory data_residency_mismatch",
+        classes: "Region",
+    } r#"{"error": {"type": "RegionError"}}"#;
     "code.model" => NotFound / ModelNotFound {
-        codes: "model_not_found model_decommissioned DeploymentNotFound ModelNotOpen UnsupportedModel
-            InvalidEndpoint.NotFound InvalidEndpointOrModel.NotFound",
+        codes: "model_not_found model_decommissioned DeploymentNotFound ModelNotOpen InvalidEndpoint.NotFound",
         classes: "NoSuchModel GatewayModelNotFound",
         clues: [Zhipu(1211), Zhipu(1311), Baidu(336005)],
     } r#"{"error": {"code": "ModelNotOpen"}}"#;
     "code.account" => Forbidden {
-        codes: "InvalidAccountStatus ServiceNotOpen Unpurchased CommodityNotPurchased organization_disabled_error",
+        codes: "InvalidAccountStatus ServiceNotOpen Unpurchased CommodityNotPurchased",
         clues: [Zhipu(1110), Zhipu(1112), Zhipu(1121), Zhipu(1220), Baidu(6), Baidu(336004)],
     } r#"{"status": 429, "code": "CommodityNotPurchased"}"#;
     "code.history" => Validation / BrokenHistory {
@@ -89,11 +90,11 @@ pub const ROWS: &[Row] = rows! {
         codes: "llm_parse tool_use_failed json_validate_failed malformed_function_call malformed_model_output
             malformed_tool_use schema_enforcement_failed unexpected_tool_call no_image OUTPUT_PARSING_FAILURE",
         classes: "OutputParser NoObjectGenerated NoContentGenerated NoImageGenerated NoSpeechGenerated
-            NoTranscriptGenerated NoTranslationGenerated NoVideoGenerated InvalidToolInput InvalidToolArguments
-            InvalidResponseData ToolCallRepair ToolChoiceViolation ModelBehavior UnexpectedModelBehavior
-            JSONSchemaValidation APIResponseValidation LengthFinishReason LLMMalformedAction LLMNoAction LLMNoResponse
-            LLMResponse FunctionCallValidation",
-        unless: "without finish reason",
+            NoTranscriptGenerated NoVideoGenerated InvalidToolInput InvalidToolArguments InvalidResponseData
+            ToolCallRepair ToolChoiceViolation ModelBehavior UnexpectedModelBehavior JSONSchemaValidation
+            APIResponseValidation LengthFinishReason LLMMalformedAction LLMNoAction LLMNoResponse LLMResponse
+            FunctionCallValidation",
+        veto_terms: "without finish reason",
     } r#"{"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL"}]}"#;
     "code.steps" => MaxSteps {
         codes: "MaxIterationsReached error_max_turns too_many_tool_calls GRAPH_RECURSION_LIMIT",
@@ -106,16 +107,54 @@ pub const ROWS: &[Row] = rows! {
     } r#"{"name": "AI_NoSuchToolError"}"#;
     "code.runtime" => Runtime {
         codes: "RUNTIME_DISCONNECTED ACTION_NOT_EXECUTED_ERROR",
-        classes: "AgentRuntime AgentRuntimeDisconnected AgentRuntimeUnavailable AgentRuntimeNotReady AgentRuntimeBuild
-            AgentRuntimeNotFound",
+        classes: "AgentRuntime AgentRuntimeDisconnected AgentRuntimeUnavailable AgentRuntimeNotReady AgentRuntimeBuild",
         in_tools: true,
     } "AgentRuntimeDisconnectedError: connection refused";
     "code.graph" => Workflow {
-        codes: "INVALID_CONCURRENT_GRAPH_UPDATE INVALID_GRAPH_NODE_RETURN_VALUE MISSING_CHECKPOINTER MULTIPLE_SUBGRAPHS
-            UNREACHABLE_NODE INVALID_PROMPT_INPUT MESSAGE_COERCION_FAILURE",
+        codes: "INVALID_CONCURRENT_GRAPH_UPDATE INVALID_GRAPH_NODE_RETURN_VALUE MISSING_CHECKPOINTER UNREACHABLE_NODE
+            INVALID_PROMPT_INPUT MESSAGE_COERCION_FAILURE",
         classes: "InvalidUpdate GraphValue EmptyChannel EmptyInput UnreachableNode MultipleSubgraphs",
     } r#"{"name": "Error", "lc_error_code": "MISSING_CHECKPOINTER"}"#;
-    "code.storage" => Storage { codes: "NS_ERROR_DOM_QUOTA_REACHED ENOSPC SQLITE_FULL", classes: "QuotaExceeded" }
+    "code.storage" => Storage { codes: "ENOSPC SQLITE_FULL", classes: "QuotaExceeded" }
         r#"{"name": "QuotaExceededError"}"#;
     "code.too-large" => Validation { codes: "input_too_large", clues: [TooLarge] } r#"{"code": "input_too_large"}"#;
+};
+
+/// SQLSTATE, and the codes of Prisma, Supabase, Firebase, Auth.js, Clerk, Stripe, Vercel and Multer.
+#[rustfmt::skip]
+pub const PLATFORMS: &[Row] = rows! {
+    "code.duplicate" => Conflict {
+        codes: "23505 23503 P2002 P2003 ER_DUP_ENTRY E11000 email_exists phone_exists form_identifier_exists
+            session_exists OAuthAccountNotLinked",
+        classes: "Constraint",
+        retryable: false,
+    } r#"{"code": "23505"}"#;
+    "code.privilege" => Forbidden { codes: "42501 not_admin signup_disabled" } "SQLSTATE[42501]";
+    "code.value" => Validation {
+        codes: "22001 22P02 23502 23514 weak_password same_password email_not_confirmed auth/invalid-email
+            auth/invalid-credential form_password_pwned form_code_incorrect CredentialsSignin",
+    } r#"{"code": "auth/invalid-credential"}"#;
+    "code.no-row" => NotFound { codes: "PGRST116 P2025 resource_missing" } r#"{"code": "PGRST116"}"#;
+    "code.schema" => Storage {
+        codes: "42P01 42703 53100 PGRST204 PGRST205 P2021",
+        classes: "TransactionInactive Version",
+    } r#"{"code": "42P01"}"#;
+    "code.database" => Storage { codes: "08006 53300 57P03 P1001", retryable: true } r#"{"code": "53300"}"#;
+    "code.slow-query" => Timeout { codes: "57014 P2024" } r#"{"code": "57014"}"#;
+    "code.session" => SessionExpired {
+        codes: "PGRST301 PGRST303 bad_jwt requires-recent-login invalid-user-token",
+        classes: "JWTSession AuthSessionMissing",
+    } r#"{"code": "auth/requires-recent-login"}"#;
+    "code.auth-setup" => Config {
+        codes: "MissingSecret MissingAdapter UntrustedHost auth/unauthorized-domain auth/operation-not-allowed
+            redirect_uri_mismatch invalid_client",
+    } r#"{"type": "UntrustedHost"}"#;
+    "code.card" => Quota / PaymentDeclined {
+        codes: "card_error incorrect_cvc invalid_cvc incorrect_number generic_decline",
+        classes: "StripeCard Card",
+    } r#"{"error": {"type": "card_error"}}"#;
+    "code.deployment" => Unavailable { codes: "DEPLOYMENT_BLOCKED DEPLOYMENT_DISABLED DEPLOYMENT_PAUSED" }
+        "402: PAYMENT_REQUIRED\nCode: DEPLOYMENT_DISABLED";
+    "code.file" => Validation / BadAttachment { codes: "LIMIT_FILE_SIZE LIMIT_FILE_COUNT" }
+        r#"{"code": "LIMIT_FILE_COUNT"}"#;
 };

@@ -7,60 +7,100 @@ use crate::decode::Clue::*;
 const FAILED_LOGIN: &str = "authentication failed|auth failed|authentication required|authentication error|\
     login failed|not authenticate|invalid credential|bad credential|invalid login|invalid password|认证失败";
 
-const SERVICES: &str = "mongo|mongodb|mongoose|pymongo|postgres|postgresql|mysql|redis|database|smtp|imap|ldap|amqp|\
-    elasticsearch|opensearch|docker|npm|kafka|ssh|ftp|s3|proxy authentication|with proxy|slack|stripe|notion|jira|gmail|google drive|dropbox|salesforce|数据库";
+const SERVICES: &str = "mongo|mongodb|pymongo|postgres|postgresql|mysql|redis|database|smtp|imap|ldap|elasticsearch|\
+    docker|ssh|s3|proxy authentication|stripe|数据库";
+
+/// Where users connect accounts of their own.
+const ACCOUNTS: &str = "slack|notion|jira|gmail|google drive|google calendar|dropbox|connected account|connector|\
+    integration";
+
+const SESSION_ENDED: &str = ". session expired|. session invalid|user session expired|session token expired|\
+    login expired|jwt expired|not authenticated|not signed in|not logged in|sign in again|log in again|re authenticate|\
+    login required|token expired|expired token|auth session missing|sign in expired|login first|must login|\
+    must logged in|need login|authentication expired|authorization expired|sign in to continue|log in to continue|\
+    session no longer valid|session timed out|重新登录|请先登录|请登录|未登录|授权过期|. you were signed out|\
+    . you were logged out";
 
 /// Logins that say by themselves that they are someone else's.
 #[rustfmt::skip]
 pub const OTHERS: &[Row] = rows! {
     "login.git" => GitAuth {
         phrases: "not read username|authentication failed for http|authentication failed for .|\
-            permission denied (publickey|git provider|remote: invalid username|support for password authentication|\
-            personal access token|. bad credentials .",
-        terms: ["github|gitlab|bitbucket|gitee", "token|pat", (INVALID, EXPIRED)],
+            permission denied (publickey|git provider|support for password authentication|personal access token|\
+            . bad credentials .",
+        terms: ["github|gitlab|bitbucket", "token|pat", (INVALID, EXPIRED)],
         within: 4,
-        unless: "copilot",
+        veto_terms: "copilot",
     } "fatal: Authentication failed for 'https://git.example.com/a.git/'";
     "login.service" => Config {
         codes: "28P01 EAUTH ER_ACCESS_DENIED_ERROR",
-        phrases: "password authentication failed|peer authentication failed|access denied for user|\
-            login failed for user|wrongpass|noauth authentication|bad auth|535 5 7|. 535|\
-            username and password not accepted|logon denied|no password supplied",
+        phrases: "password authentication failed|access denied for user|login failed for user|wrongpass|\
+            noauth authentication|bad auth|. 535|username and password not accepted|logon denied",
     } "WRONGPASS invalid username-password pair or user is disabled.";
-    "login.named-service" => Config { phrases: FAILED_LOGIN, beside: SERVICES }
+    "login.named-service" => Config { phrases: FAILED_LOGIN, needs_terms: (SERVICES, ACCOUNTS) }
         r#"{"name": "MongoServerError", "message": "Authentication failed."}"#;
     "login.form" => Validation {
-        phrases: "invalid login credential|credentials signin|密码错误|密码不正确|验证码错误",
-        terms: ["password|passcode|pin|verification code|factor code|2fa|otp", (INVALID, "not match")],
+        phrases: "invalid login credential|密码错误|密码不正确|验证码错误|auth/invalid-credential|weak password|\
+            password is too|email not confirmed",
+        terms: ["password|pin|verification code|2fa|otp", (INVALID, "not match")],
         within: 4,
-        unless: "访问密码",
-        despite: [401],
+        veto_terms: "访问密码",
+        despite: [Status(401)],
     } r#"{"status": 401, "message": "Wrong email or password"}"#;
+    "login.oauth" => ProviderAuth / ProviderLogin {
+        phrases: "invalid_grant|expired or revoked|reauthorize|reconnect your account|. auth login|codex login|\
+            claude login|reauthentication|sso session|sso login|needs to be reconnected",
+        terms: ["oauth", (EXPIRED, "refresh")],
+        within: 4,
+        veto_terms: ("invalid refresh token", KEY),
+    } "The OAuth token has been revoked";
+};
+
+#[rustfmt::skip]
+pub const SESSIONS: &[Row] = rows! {
+    "session.ended" => SessionExpired {
+        phrases: SESSION_ENDED,
+        terms: ["token|cookie|登录|会话|令牌|凭证", "过期|失效|无效"],
+        within: 4,
+        veto_terms: "upload|checkout",
+    } "登录已过期";
+    "session.refresh" => SessionExpired {
+        terms: ["refresh token|token refresh", (INVALID, EXPIRED, "failed|not found|already used|not refresh|missing")],
+        despite: [Status(400)],
+    } "Invalid Refresh Token: Already Used";
 };
 
 /// Asked once a row has said `session_expired`. If none fires, that stands.
 #[rustfmt::skip]
 pub const OWNERS: &[Row] = rows! {
-    "owner.git" => GitAuth { clues: [GitHost], phrases: "github|gitlab|bitbucket|git", unless: "copilot" }
+    "owner.git" => GitAuth { clues: [GitHost], phrases: "github|gitlab|bitbucket|git", veto_terms: "copilot" }
         r#"{"status": 401, "url": "https://api.github.com/user"}"#;
-    "owner.service" => Config { phrases: SERVICES } "Slack: token expired";
+    "owner.service" => Config { phrases: SERVICES } "Redis: token expired";
     "owner.tool" => Tool { phrases: "error executing|tool|工具" } "Error executing search: 401 Unauthorized";
+    "owner.account" => ProviderAuth / ProviderLogin { phrases: ACCOUNTS } "Slack: token expired";
+    "owner.login" => ProviderAuth / ProviderLogin {
+        phrases: (SESSION_ENDED, "refresh token|token refresh"),
+        needs_clues: [Provider],
+        veto_terms: KEY,
+    } "Your Claude login has expired";
     "owner.user" => SessionExpired {
         codes: "session_expired invalid_session_api_key",
         phrases: "login expired|session expired|session token expired|refresh token|sign in expired",
-    } "Your Claude login has expired";
+    } "Sync failed: 401, the session expired";
     "owner.provider" => ProviderAuth {
         clues: [Provider, Zhipu(1000), Zhipu(1001), Zhipu(1002), Zhipu(1003), Zhipu(1004)],
-        phrases: (KEY, "license key|. invalid authentication .|401 invalid authentication .|验证不正确"),
+        phrases: (KEY, "license key|. invalid authentication ."),
     } r#"{"status": 401, "url": "https://llm.example.com/v1/chat/completions"}"#;
     // OpenRouter's reads like an app's own.
-    "owner.openrouter" => ProviderAuth { phrases: ". user not found .", given: [StatusAsCode] }
+    "owner.openrouter" => ProviderAuth { phrases: ". user not found .", needs_clues: [StatusAsCode] }
         r#"{"error": {"message": "User not found.", "code": 401}}"#;
     "owner.form" => Validation {
-        phrases: ". invalid credentials .|. login failed .|. sign in failed .|email not verified|email not confirmed",
-        despite: [401],
+        phrases: ". invalid credentials .|. login failed .|. sign in failed .|email not verified",
+        despite: [Status(401)],
     } r#"{"status": 401, "message": "Invalid credentials"}"#;
     // A server that fails because its own request was turned away has not turned the user away.
     "owner.server" => ServerError { clues: [WrappedStatus], retryable: false }
         r#"{"status": 500, "message": "Request failed with status code 401"}"#;
+    // A 401 that is passed on answered a request with a key, more often than one with the user's cookie.
+    "owner.unknown" => ProviderAuth { clues: [PassedOn], veto_terms: SESSION_ENDED } "Weather API: 401 Unauthorized";
 };

@@ -2,7 +2,10 @@
 
 mod access;
 mod agents;
+mod billing;
 mod codes;
+mod faint;
+mod languages;
 mod limits;
 mod logins;
 mod requests;
@@ -10,59 +13,77 @@ mod servers;
 mod signs;
 mod statuses;
 mod vocabulary;
+mod web;
 
 use super::row::Row;
+use crate::decode::Clue;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Table {
     /// Codes that have one meaning.
     Codes,
     /// What the error's own sentence says.
     Causes,
-    /// Statuses and the codes that only repeat them, then words that say little.
+    /// Statuses, and the codes that only repeat them.
     Statuses,
+    /// Words that say little.
+    Faint,
     /// Words that say less than the name of any class.
     Vague,
     /// Whose login failed, once a row has said that one did.
     Owners,
-    /// Signs of a model provider.
     Providers,
-    /// Signs that an error may be about a model at all.
-    Topics,
-    /// Signs that a retry cannot work.
-    Lasting,
+    Models,
+    Forms,
+    Duplicates,
 }
 
-const TABLES: &[(Table, &[Row])] = &[
-    (Table::Codes, codes::ROWS),
+/// The tables that decide no kind, and the clue that each gives the other rows.
+pub const SIGNS: [(Table, Clue); 4] = [
+    (Table::Providers, Clue::Provider),
+    (Table::Models, Clue::AboutModels),
+    (Table::Forms, Clue::FormComplaint),
+    (Table::Duplicates, Clue::Duplicate),
+];
+
+pub const TABLES: &[(Table, &[Row])] = &[
+    (Table::Codes, codes::MODELS),
+    (Table::Codes, codes::PLATFORMS),
+    (Table::Causes, web::PAGES),
     (Table::Causes, agents::ANSWERS),
+    (Table::Causes, web::ROWS),
     (Table::Causes, logins::OTHERS),
-    (Table::Causes, limits::ROWS),
+    (Table::Causes, limits::POLICIES),
+    (Table::Causes, billing::ROWS),
+    (Table::Causes, limits::LENGTHS),
     (Table::Causes, access::ROWS),
     (Table::Causes, requests::ROWS),
     (Table::Causes, servers::ROWS),
     (Table::Causes, agents::SUBSYSTEMS),
     (Table::Causes, servers::CONNECTIONS),
+    (Table::Causes, logins::SESSIONS),
+    (Table::Causes, languages::ROWS),
     (Table::Statuses, statuses::ROWS),
-    (Table::Statuses, statuses::FAINT),
-    (Table::Vague, statuses::VAGUE),
+    (Table::Faint, faint::ROWS),
+    (Table::Vague, faint::VAGUE),
     (Table::Owners, logins::OWNERS),
     (Table::Providers, signs::PROVIDERS),
-    (Table::Topics, signs::TOPICS),
-    (Table::Lasting, signs::LASTING),
+    (Table::Models, signs::MODELS),
+    (Table::Forms, signs::FORMS),
+    (Table::Duplicates, signs::DUPLICATES),
 ];
-
-/// Every row with its table. A row's number is its place here.
-pub fn numbered() -> impl Iterator<Item = (Table, &'static Row)> {
-    TABLES.iter().flat_map(|(table, rows)| rows.iter().map(|row| (*table, row)))
-}
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::classify::Classifier;
+    use crate::classify::ranking::RuleMatcher;
     use crate::classify::row::MAX_GROUPS;
     use crate::decode::Evidence;
+
+    fn numbered() -> impl Iterator<Item = (Table, &'static Row)> {
+        TABLES.iter().flat_map(|(table, rows)| rows.iter().map(|row| (*table, row)))
+    }
 
     #[test]
     fn every_row_decides_its_example() {
@@ -70,15 +91,13 @@ mod tests {
         let is_wrong = |(table, row): &(Table, &Row)| {
             let evidence = Evidence::of_text(row.example);
             let verdict = classifier.classify(&evidence);
-            let decides = match table {
-                Table::Providers => verdict.is_providers,
-                Table::Topics => verdict.reason.is_some(),
-                Table::Lasting => verdict.kind.is_retryable() && !verdict.retryable,
+            let decides = match SIGNS.iter().find(|(signs, _)| signs == table) {
+                Some((_, clue)) => RuleMatcher::of(&evidence).has(*clue),
                 // It keeps the user's own session from the rows below it.
-                Table::Owners if row.kind == crate::Kind::SessionExpired => {
-                    verdict.is_providers && verdict.kind == row.kind
+                None if *table == Table::Owners && row.kind == crate::Kind::SessionExpired => {
+                    evidence.has(Clue::PassedOn) && verdict.kind == row.kind
                 }
-                _ => verdict.rule == row.id,
+                None => verdict.rule == row.id,
             };
             (!decides).then(|| format!("{} lost to {}", row.id, verdict.rule))
         };
@@ -92,7 +111,8 @@ mod tests {
         for (_, row) in numbered() {
             assert!(ids.insert(row.id), "{} is there twice", row.id);
             assert!(row.terms.len() != 1 && row.terms.len() <= MAX_GROUPS, "{}", row.id);
-            for group in [row.codes, row.classes, row.phrases, row.beside, row.unless].iter().chain(row.terms) {
+            for group in [row.codes, row.classes, row.phrases, row.needs_terms, row.veto_terms].iter().chain(row.terms)
+            {
                 repeats.extend((0..group.len()).filter(|&at| group[..at].contains(&group[at])).map(|at| (row.id, at)));
             }
         }

@@ -10,32 +10,42 @@ pub const PROVIDERS: &[Row] = rows! {
         codes: "authentication_error request_too_large invalid_request_error not_found_error bad_request_error",
         phrases: (LOCAL_SERVER, "provider|llm|openai|chatgpt|gpt|anthropic|claude|gemini|generative ai|vertex|azure|\
             bedrock|openrouter|groq|mistral|cohere|deepseek|litellm|huggingface|xai|grok|qwen|dashscope|zhipu|zhipuai|\
-            glm|moonshot|kimi|minimax|doubao|siliconflow|copilot|codex|upstream|bad response status|one api|new api|\
-            status code (no body|model error|xunfei|qianfan|ernie|tongyi|hunyuan|vllm|generatecontentrequest|\
-            chat completion|api error: 400|上游|渠道|模型"),
+            glm|moonshot|kimi|minimax|doubao|copilot|codex|upstream|bad response status|one api|new api|\
+            status code (no body|model error|xunfei|tongyi|hunyuan|vllm|generatecontentrequest|chat completion|\
+            api error: 400|上游|渠道|模型|incorrect api key provided|invalid x-api-key|api key not valid|\
+            exceeded your current quota"),
+        veto_terms: "stripe",
     } "Anthropic returned 403";
     // The AI SDK throws the same class when the app's own route refuses.
-    "provider.call" => Config { classes: "APICall", without: [Url] } "AI_APICallError: Unauthorized";
+    "provider.call" => Config { classes: "APICall", veto_clues: [Url] } "AI_APICallError: Unauthorized";
 };
 
 #[rustfmt::skip]
-pub const TOPICS: &[Row] = rows! {
+pub const MODELS: &[Row] = rows! {
     "topic.models" => Config {
         clues: [Provider, QuotedBody, StatusInWords, StatusAsCode],
         phrases: "model|token|prompt|assistant|agent|completion|embedding|multimodal|vision|system message|tool call|\
             tool use|tool result|function call|support tools|image input|image_url|thinking block|max tokens|top_p|\
-            top_k|tool_choice|response_format|reasoning|json schema|extra inputs|request argument|nonetype|\
-            not read properties|messages 0|messages 1|message role|enable_thinking|not support parameter|提示词|\
-            上下文",
+            tool_choice|response_format|reasoning|json schema|extra inputs|request argument|nonetype|\
+            not read properties|messages 0|messages 1|message role|enable_thinking|not support parameter|提示词|上下文",
     } r#"{"status": 400, "message": "The assistant and user roles must alternate"}"#;
 };
 
 #[rustfmt::skip]
-pub const LASTING: &[Row] = rows! {
-    "lasting" => Config {
-        clues: [Status(501), Status(505), Grpc(6)],
-        phrases: "已存在|已注册|被占用",
-        terms: ["already|duplicate", "exist|registered|taken|in use|used|member|key|entry"],
+pub const FORMS: &[Row] = rows! {
+    "sign.form" => Validation {
+        phrases: "must be positive|must be a number|must be an integer|must be later|must be between|must be greater|\
+            name is required|must not exceed|must not be negative|. enter",
+    } "The rate limit must be a number";
+};
+
+#[rustfmt::skip]
+pub const DUPLICATES: &[Row] = rows! {
+    "sign.duplicate" => Conflict {
+        codes: "23505 P2002",
+        clues: [Grpc(6)],
+        phrases: "unique constraint|已存在|已注册|被占用",
+        terms: ["already|duplicate", "exists|registered|taken|in use|used|member|key|entry"],
         within: 2,
     } "409 Email already registered";
 };

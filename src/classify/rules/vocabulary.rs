@@ -5,15 +5,15 @@ pub const MODEL: &str = "model|modelid|llm|deployment|模型";
 pub const KEY: &str = "api key|openai api key|api token|access key|secret key|subscription key|app key|auth key|密钥|\
     秘钥";
 
-pub const MISSING: &str = "not found|not find|not exist|no such|nonexistent|不存在|找不到|未找到|没有找到|无法找到";
+pub const MISSING: &str = "not found|not find|not exist|no such|nonexistent|不存在|找不到|未找到";
 
 pub const INVALID: &str = "invalid|not valid|not correct|incorrect|wrong|illegal|无效|不正确|非法|不合法|有误";
 
-pub const UNSET: &str = "missing|not set|unset|not configured|not properly configured|not provide|not specified|required|must set|must provide|\
-    empty|未配置|没有配置|未设置|没有设置|未提供|未填|缺少|缺失|为空";
+pub const UNSET: &str = "missing|not set|unset|not configured|not properly configured|not provide|not specified|\
+    required|must set|must provide|empty|未配置|没有配置|未设置|没有设置|未提供|缺少|缺失|为空";
 
 pub const UNSUPPORTED: &str = "not support|unsupported|only support|no longer support|not compatible|incompatible|\
-    不支持|仅支持|只支持";
+    不支持";
 
 pub const TOO_MUCH: &str = "exceed|too long|too large|too big|too many|longer than|larger than|greater than|overflow|\
     超过|超出|超限|过长|太长|超长|过大|太大|过多";
@@ -26,14 +26,8 @@ pub const EXPIRED: &str = "expire|revoke|no longer valid|过期|失效";
 pub const DENIED: &str = "not allow|not permitted|not authorized|no access|no permission|not permission|access denied|\
     无权|没有权限|无权限|权限不足";
 
-/// A form's complaint about a field, whose name may be any cause's.
-pub const FORM: &str = "must positive|must number|must integer|must later|must between|must greater|name required|\
-    must not exceed|must not negative|. enter";
-
-pub const LOCAL_SERVER: &str = "ollama|chatollama|lm studio|llama cpp|llama server|localai|koboldcpp|xinference|\
-    local model|本地模型";
+pub const LOCAL_SERVER: &str = "ollama|chatollama|lm studio|llama cpp|llama server|xinference|local model|本地模型";
 
 pub const NO_CONNECTION: &str = "refused|econnrefused|not connect|not connected|not establish|not reach|not running|\
-    not respond|not started|start ollama|unreachable|connection error|connect error|connection failed|\
-    connection attempts failed|issue connecting|error connecting|fetch failed|not fetch|10061|拒绝|无法连接|连接失败|\
-    未启动|未运行";
+    not respond|not started|unreachable|connection error|connect error|connection failed|connection attempts failed|\
+    issue connecting|error connecting|fetch failed|not fetch|10061|拒绝|无法连接|连接失败|未启动";
