@@ -17,16 +17,16 @@ mod base;
 mod classify;
 mod decode;
 mod dispatch;
-#[cfg(any(test, all(target_arch = "wasm32", feature = "js-edge")))]
-mod edge;
 mod notice;
 mod protocols;
 mod sanitize;
+#[cfg(feature = "server")]
+pub mod server;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
 pub use base::model::{Action, Channel, ConfigError, Kind, Reason, RunState, Severity};
-pub use classify::Unauthorized;
+pub use classify::{OwnError, Unauthorized};
 pub use dispatch::{Delivery, Dispatcher};
 pub use notice::Notice;
 pub use notice::advice::Audience;

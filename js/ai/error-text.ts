@@ -1,11 +1,8 @@
 // The server's side of the AI SDK: the text that stands for an error in a UI message stream.
-import { callApp } from "../dispatch/events.js";
-import { explainShapes, settingsOf } from "../engine/settings.js";
-import { adviceFor, explainFlattened, explainOnServer, flattenError, type ServerVerdict } from "../explain.js";
-import { safely, textOf } from "../flatten.js";
-import { markedMessage } from "../marker.js";
+import { edgeOf, thrownCall, unreadIncident, type Incident } from "../edge/server.js";
+import { flattenError, safely, textOf } from "../flatten.js";
 import { FUNCTION, checkOptions, type Shapes } from "../options.js";
-import { sanitizeWith } from "../sanitize.js";
+import { explainShapes } from "../settings.js";
 import type { ExplainOptions, Notice } from "../types.js";
 import { originOf } from "./origin.js";
 import { remember } from "./recent.js";
@@ -13,7 +10,7 @@ import { remember } from "./recent.js";
 export interface ErrorTextOptions extends ExplainOptions {
   /** True adds a provider's sanitized words. False leaves out a tool's too. By default only a tool's are sent. */
   details?: boolean;
-  /** Gets each error as it came, secrets included. The default logs each failed model call, sanitized. */
+  /** Gets each error as it came, secrets included. The default logs it, sanitized. */
   onError?: (error: unknown, info: { reference: string; notice: Notice }) => unknown;
 }
 
@@ -22,39 +19,44 @@ const shapes = (): Shapes<ErrorTextOptions> => ({ ...explainShapes(), onError: F
 /** Texts that were sent. A stream with an `onEnd` hands each back to `onError`, as a new error. */
 const sent = /* @__PURE__ */ new Set<string>();
 
-function log(_error: unknown, { reference, notice }: { reference: string; notice: Notice }): void {
-  console.error(`softland: ${reference} ${notice.kind}: ${notice.details ?? notice.title}`);
+interface Worded {
+  text: string;
+  incident: Incident;
+}
+
+function unread(): Worded {
+  const incident = unreadIncident();
+  return { text: `${incident.notice.message} [ref:${incident.reference}] [softland:unknown]`, incident };
 }
 
 /** For the AI SDK's `onError` on the server: a failed model call as a notice, and a failed tool in its own safe words. */
 export function errorText(options: ErrorTextOptions = {}): (error: unknown) => string {
   checkOptions(options, shapes());
-  const { details, onError, unauthorized = "provider" } = options;
-  const settings = settingsOf({ ...options, unauthorized, details: true }, shapes);
+  const edge = edgeOf({ ...options, unauthorized: options.unauthorized ?? "provider" }, shapes);
 
-  function modelText(error: unknown, { notice, outward }: ServerVerdict): string {
-    const reference = crypto.randomUUID();
-    const text = markedMessage(outward, { details: details ? outward.details : undefined, reference });
+  function modelText(error: unknown, { text, incident }: Worded): string {
     remember(sent, text);
-    callApp(onError ?? log, error, { reference, notice });
+    void edge.report(error, incident, undefined);
     return text;
   }
 
-  function toolText(error: unknown, flattened: string, { isOperatorFault }: ServerVerdict): string {
-    const notice = explainFlattened(`{"isError":true,"error":${flattened || "true"}}`, settings);
-    callApp(onError, error, { reference: crypto.randomUUID(), notice });
-    const isWithheld = details === false || isOperatorFault;
-    // The model has read these very words, and some models refuse a history in which they differ. So no marker.
-    const words = isWithheld ? "" : sanitizeWith(textOf(error), settings);
-    return words || adviceFor("tool", undefined, undefined, settings).message;
+  function toolText(error: unknown, isWithheld: boolean): string {
+    const [json, words] = [flattenError(error) || "true", isWithheld ? "" : textOf(error)];
+    const { text, incident } = edge.use<Worded>(
+      undefined,
+      (server) => JSON.parse(server.toolText(json, words)),
+      unread,
+    );
+    void edge.report(error, incident, undefined);
+    return text;
   }
 
   return (error) => {
     const message = safely(() => (error as Error).message);
     if (message && sent.has(message)) return message;
-    const flattened = flattenError(error);
-    const verdict = explainOnServer(flattened, settings);
-    const isTools = originOf(error, verdict.notice) === "tool";
-    return isTools ? toolText(error, flattened, verdict) : modelText(error, verdict);
+    const call = thrownCall(error, undefined);
+    const worded = edge.use<Worded>(undefined, (server) => JSON.parse(server.errorText(call)), unread);
+    if (originOf(error, worded.incident.notice) === "model") return modelText(error, worded);
+    return toolText(error, options.details === false || worded.incident.isMasked === true);
   };
 }

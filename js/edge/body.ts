@@ -1,123 +1,125 @@
-// Passes a body through filters, only as fast as its reader reads.
+// Passes a body through a filter, only as fast as its reader reads.
+import { safely } from "../flatten.js";
 import { optionError } from "../options.js";
+import { within } from "../timers.js";
+import { decode } from "./codings.js";
+import { Filter, type Purpose } from "./filter.js";
+import type { Edge } from "./server.js";
 
-/** A longer chunk is read in slices, since WebAssembly's memory never shrinks. */
-const MAX_SLICE_BYTES = 256 << 10;
+const MAX_REQUEST_READ_MS = 1000;
 
-export type Reader = Pick<ReadableStreamDefaultReader<Uint8Array>, "read" | "cancel">;
+/** The secrets that a body was filtered for, so that wrappers around one another read it once. */
+const filtered = new WeakMap<ReadableStream, string>();
 
-/** It throws rather than pass on what it could not check. */
-export interface Filter {
-  /** Adds what may leave now to `output`. */
-  push(chunk: Uint8Array, output: Uint8Array[]): void;
-  /** The body is complete. */
-  flush(output: Uint8Array[]): void;
-  free(): void;
-}
-
-/** Passes every byte. */
-export const UNFILTERED: Filter = { push: (chunk, output) => output.push(chunk), flush() {}, free() {} };
-
-/** Feeds `second` with what `first` lets by. */
-export function chain(first: Filter, second: Filter): Filter {
-  function pass(run: (between: Uint8Array[]) => void, output: Uint8Array[]): void {
-    const between: Uint8Array[] = [];
-    try {
-      run(between);
-    } finally {
-      for (const bytes of between) pushInSlices(second, bytes, output);
-    }
+/** The request's JSON, if its body is unread. It may show the protocol, and has the id of a JSON-RPC call. */
+async function callOf(request: Request | undefined): Promise<unknown> {
+  try {
+    return request?.bodyUsed === false ? await within(MAX_REQUEST_READ_MS, request.clone().json()) : undefined;
+  } catch {
+    return undefined;
   }
-  return {
-    push: (chunk, output) => pass((between) => first.push(chunk, between), output),
-    flush(output) {
-      pass((between) => first.flush(between), output);
-      second.flush(output);
-    },
-    free: () => (first.free(), second.free()),
-  };
 }
 
-export function pushInSlices(filter: Filter, chunk: Uint8Array, output: Uint8Array[]): void {
-  if (chunk.length <= MAX_SLICE_BYTES) return chunk.length > 0 ? filter.push(chunk, output) : undefined;
-  for (let at = 0; at < chunk.length; at += MAX_SLICE_BYTES)
-    filter.push(chunk.subarray(at, at + MAX_SLICE_BYTES), output);
-}
-
-/**
- * If the source or the filter fails, what the filter holds is lost, since it may be most of a secret. `onBreak` then
- * gives the body's last bytes, or rejects to fail it.
- */
+/** @internal It frees the filter. */
 export function filterBody(
-  reader: Reader,
+  source: ReadableStream<Uint8Array>,
   filter: Filter,
-  onBreak: (error: unknown) => Promise<Uint8Array> = (error) => Promise.reject(error),
+  edge: Edge,
+  request: Request | undefined,
 ): ReadableStream<Uint8Array> {
+  const reader = source.getReader();
+  let controller: ReadableStreamDefaultController<Uint8Array>;
+  let hasSent = false;
   let isCancelled = false;
-  let broken: { error: unknown } | undefined;
 
-  /** Reads until there is something to pass on. Returns whether the source is complete. */
-  async function fill(output: Uint8Array[]): Promise<boolean> {
+  function send(bytes: Uint8Array): void {
+    hasSent = true;
+    controller.enqueue(bytes);
+  }
+
+  async function fail(error: unknown): Promise<void> {
+    reader.cancel(error).catch(() => undefined);
+    const call = await callOf(request);
+    if (isCancelled) return;
+    const last = filter.fail(error, call);
+    filter.free();
+    if (last instanceof Error) throw last;
+    if (last.length > 0) send(last);
+    controller.close();
+  }
+
+  async function pull(): Promise<void> {
     try {
-      while (output.length === 0) {
-        const { done, value } = await reader.read();
-        if (isCancelled) break;
-        if (done) return (filter.flush(output), true);
+      for (hasSent = false; !hasSent;) {
+        const { done, value = new Uint8Array() } = await reader.read();
+        if (isCancelled) return;
         if (!ArrayBuffer.isView(value)) throw optionError("source", "must give its chunks as Uint8Array");
-        pushInSlices(filter, value, output);
+        filter.push(value, done, send);
+        if (!done) continue;
+        filter.free();
+        return controller.close();
       }
     } catch (error) {
-      broken = { error };
-      reader.cancel(error).catch(() => undefined);
+      return fail(error);
     }
-    return false;
   }
 
-  return new ReadableStream(
-    {
-      async pull(controller) {
-        const output: Uint8Array[] = [];
-        let isOver = !broken && (await fill(output));
-        // Failing a stream empties its queue, so what came before the break is read first.
-        if (broken && output.length === 0 && !isCancelled) {
-          output.push(await onBreak(broken.error).finally(filter.free));
-          isOver = true;
-        }
-        if (isCancelled) return;
-        for (const bytes of output) controller.enqueue(bytes);
-        if (isOver) controller.close();
-        if (isOver) filter.free();
-      },
-      cancel(reason) {
-        isCancelled = true;
-        filter.free();
-        return reader.cancel(reason);
-      },
-    },
+  function cancel(reason: unknown): Promise<void> {
+    isCancelled = true;
+    filter.free();
+    return reader.cancel(reason);
+  }
+
+  const body = new ReadableStream<Uint8Array>(
+    { start: (it) => void (controller = it), pull, cancel },
     { highWaterMark: 0 },
   );
+  filtered.set(body, edge.secretsKey);
+  return body;
 }
 
-export function isText(headers: Headers): boolean {
-  return /^$|^\s*text\/|json|xml|javascript|urlencoded/i.test(headers.get("content-type") ?? "");
-}
+/** Without WebAssembly no header can be checked, and the body will fail. */
+const isPlainHeader = ([name]: [string, string]): boolean => /^(access-control-allow-|vary$|content-type$)/.test(name);
 
-let decoder: TextDecoder | undefined;
-let encoder: TextEncoder | undefined;
+/** @internal `response`, or a copy whose headers and body have been through a filter. */
+export function filterResponse(
+  response: Response,
+  purpose: Purpose,
+  edge: Edge,
+  request: Request | undefined,
+): Response {
+  const { status, statusText, url } = response;
+  // An upgrade cannot be copied, nor can `Response.error()`.
+  if (!(status >= 200) || (purpose === "secrets" && !edge.hasSecrets)) return response;
+  const isChecked = purpose === "secrets" && response.body !== null && filtered.get(response.body) === edge.secretsKey;
+  const decoding = decode(response, purpose === "errors");
+  // Compressed bytes hold no events.
+  const filter = new Filter(
+    edge,
+    decoding.isEncoded ? "secrets" : purpose,
+    { status, url, headers: decoding.headers },
+    request,
+  );
+  const { headers, changesBody } = filter.head() ?? {
+    headers: decoding.headers.filter(isPlainHeader),
+    changesBody: true,
+  };
+  let body = response.body && decoding.decoded(response.body);
+  if (body && changesBody && !isChecked) body = filterBody(body, filter, edge, request);
+  else filter.free();
 
-/** Keeps a byte-order mark. */
-export const decodeText = (bytes: Uint8Array): string =>
-  (decoder ??= new TextDecoder("utf-8", { ignoreBOM: true })).decode(bytes);
-
-export const encodeText = (text: string): Uint8Array => (encoder ??= new TextEncoder()).encode(text);
-
-export function join(parts: Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
-  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
-  return whole;
-}
-
-/** A copy of a response has no `url`, by which `withErrors` knows that it was fetched. */
-export function withUrl(copy: Response, url: string): Response {
-  return url ? Object.defineProperty(copy, "url", { value: url }) : copy;
+  const safeText = edge.use(
+    request,
+    (server) => (purpose === "errors" ? "" : server.hideSecrets(statusText)),
+    () => "",
+  );
+  // In a Worker, only a response itself passes on whether its body is compressed already.
+  const copy = new Response(
+    body && decoding.encoded(body),
+    safeText === statusText ? response : { status, statusText: safeText },
+  );
+  for (const name of [...copy.headers.keys()]) copy.headers.delete(name);
+  for (const [name, value] of [...headers, ...decoding.restored]) safely(() => copy.headers.append(name, value));
+  // A copy has no `url`, by which a wrapper around this one knows that it was fetched.
+  return url && purpose !== "errors" ? Object.defineProperty(copy, "url", { value: url }) : copy;
 }

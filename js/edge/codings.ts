@@ -1,71 +1,62 @@
-// Runtimes decode some content codings and not others, and keep `Content-Encoding` either way. So only a body's first
-// bytes say whether it is still compressed.
-import { UNFILTERED, filterBody, isText, withUrl, type Reader } from "./body.js";
+// Runtimes keep `Content-Encoding` on a body that they have decoded. So where a response came from, and in which
+// runtime, says whether its body is compressed. Its bytes cannot: a `.gz` file looks compressed either way.
+import { safely } from "../flatten.js";
 
-const OPENING_BYTES = 8;
-const SAMPLE_BYTES = 64;
+type Body = ReadableStream<Uint8Array>;
 
-/** RFC 1952, RFC 1950 and RFC 8878 */
-const GZIP = /^1f8b/;
-const ZLIB = /^78(01|5e|9c|da)/;
-const ZSTD = /^28b52ffd/;
-
-export function codingOf(headers: Headers): string | undefined {
-  const coding = headers.get("content-encoding")?.trim().toLowerCase();
-  return coding && coding !== "identity" ? coding : undefined;
+/** @internal How to read a body, and how to send it on. */
+export interface Decoding {
+  /** Those of the decoded body. */
+  headers: [string, string][];
+  /** The body stays compressed. */
+  isEncoded?: boolean;
+  decoded(body: Body): Body;
+  encoded(body: Body): Body;
+  /** The headers that `encoded` needs back. */
+  restored: [string, string][];
 }
 
-/** The format to decompress with, if the body is still compressed. One that the runtime lacks fails the body. */
-function formatOf(sample: Uint8Array, coding: string, { headers, url }: Response): string | undefined {
-  const hex = Array.from(sample, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  if (/^(x-)?gzip$/.test(coding)) return GZIP.test(hex) ? "gzip" : undefined;
-  if (coding === "zstd") return ZSTD.test(hex) ? coding : undefined;
-  if (coding === "deflate" && ZLIB.test(hex)) return coding;
-  // Every runtime's `fetch` decodes Brotli.
-  if (coding === "br" && url) return undefined;
-  // The rest have no signature, so they count as decoded if they read as what the type says.
-  const format = { br: "brotli", deflate: "deflate-raw" }[coding];
-  if (!isText(headers)) return format ? undefined : coding;
-  const isReadable = !/[^\P{Cc}\s]|\ufffd/u.test(new TextDecoder().decode(sample, { stream: true }));
-  return isReadable ? undefined : (format ?? coding);
+const FORMATS: Record<string, string> = { "x-gzip": "gzip", br: "brotli" };
+
+const runtime = (): string => globalThis.navigator?.userAgent ?? "";
+
+function isDecodedByFetch(coding: string): boolean {
+  // Deno takes the header off what it decodes.
+  if (runtime().startsWith("Deno")) return false;
+  if (runtime() === "Cloudflare-Workers") return /^(gzip|br)$/.test(coding);
+  const { process } = globalThis as { process?: { versions?: { undici?: string } } };
+  const lacksZstd = process?.versions?.undici?.localeCompare("7.11", "en", { numeric: true }) === -1;
+  return coding.split(/\s*,\s*/).every((it) => /^(x-gzip|gzip|deflate|br)$/.test(it) || (it === "zstd" && !lacksZstd));
 }
 
-async function decodingReader(source: Reader, coding: string, response: Response): Promise<Reader> {
-  const opening: Uint8Array[] = [];
-  const sample: number[] = [];
-  while (sample.length < OPENING_BYTES) {
-    const { done, value } = await source.read();
-    if (done) break;
-    if (value.length > 0) opening.push(value);
-    sample.push(...value.subarray(0, SAMPLE_BYTES));
+const through = (body: Body, transform: () => object): Body => {
+  try {
+    return body.pipeThrough(transform() as ReadableWritablePair<Uint8Array>);
+  } catch (error) {
+    body.cancel().catch(() => undefined);
+    return new ReadableStream({ start: (controller) => controller.error(error) });
   }
-  const whole: Reader = {
-    read: async () => (opening.length > 0 ? { done: false, value: opening.shift() as Uint8Array } : source.read()),
-    cancel: (reason) => source.cancel(reason),
-  };
-  const format = formatOf(Uint8Array.from(sample), coding, response);
-  if (!format) return whole;
-  const decompression = new DecompressionStream(format as CompressionFormat) as ReadableWritablePair<Uint8Array>;
-  return filterBody(whole, UNFILTERED).pipeThrough(decompression).getReader();
-}
+};
 
-/** Reads `body`, which is that of `response`, decoded. */
-export function readerOf(body: ReadableStream<Uint8Array>, response: Response): Reader {
-  const source = body.getReader();
-  const coding = codingOf(response.headers);
-  if (!coding) return source;
-  let decoding: Promise<Reader> | undefined;
-  return {
-    read: async () => (await (decoding ??= decodingReader(source, coding, response))).read(),
-    cancel: (reason) => source.cancel(reason),
-  };
-}
-
-/** `response`, or a copy of it whose body is decoded. */
-export function decoded(response: Response): Response {
-  const { body, headers, url } = response;
-  if (!body || !codingOf(headers)) return response;
-  const copy = new Response(filterBody(readerOf(body, response), UNFILTERED), response);
-  for (const name of ["content-encoding", "content-length"]) copy.headers.delete(name);
-  return withUrl(copy, url);
+/** @internal A live stream is not compressed again, since that would hold its events back. */
+export function decode({ headers, url, status }: Response, isLive: boolean): Decoding {
+  const coding = headers.get("content-encoding")?.trim().toLowerCase() ?? "identity";
+  const plain: Decoding = { headers: [...headers], decoded: (body) => body, encoded: (body) => body, restored: [] };
+  if (coding === "identity") return plain;
+  const bare = { ...plain, headers: plain.headers.filter(([name]) => !/^content-(encoding|length)$/.test(name)) };
+  const format = (FORMATS[coding] ?? coding) as CompressionFormat;
+  const decoded = (body: Body): Body => through(body, () => new DecompressionStream(format));
+  // A fetched body in a coding that the runtime lacks fails, rather than pass unchecked.
+  if (url || headers.has("date")) return isDecodedByFetch(coding) ? bare : { ...bare, decoded };
+  // A Worker compresses its own response as the header says, unless it was told not to, which nothing can read back.
+  if (runtime() === "Cloudflare-Workers") return plain;
+  if (!isLive && status !== 206 && /^(gzip|deflate)$/.test(format)) {
+    const encoded = (body: Body): Body => through(body, () => new CompressionStream(format));
+    return { ...bare, decoded, encoded, restored: [["content-encoding", coding]] };
+  }
+  // The other codings are too slow to do again, and an asset should stay small.
+  const isAsset = status === 206 || /javascript|css|html|svg|wasm|font/i.test(headers.get("content-type") ?? "");
+  return isAsset || !safely(() => new DecompressionStream(format))
+    ? { ...plain, isEncoded: true }
+    : { ...bare, decoded };
 }

@@ -1,10 +1,8 @@
 export { RateLimitObject, durableStore } from "./durable.js";
-export type { EdgeOptions, ErrorInfo } from "./incidents.js";
-export type { Problem } from "./problem.js";
-export type { FieldIssue } from "./raised.js";
+export type { FieldIssue, Problem } from "./problem.js";
 export { rateLimit, type RateLimitOptions } from "./rate-limit.js";
+export type { EdgeOptions, ErrorInfo } from "./server.js";
 export { proxySocket } from "./socket.js";
-export { filterStream } from "./stream.js";
+export { filterStream, type RelayOptions } from "./stream.js";
 export { toProblem, type ToProblemOptions } from "./to-problem.js";
-export type { RelayOptions } from "./relay.js";
 export { withErrors, type WithErrorsOptions } from "./with-errors.js";

@@ -1,19 +1,32 @@
 // The answer to a failed request: RFC 9457's problem details.
-import { cleanTag } from "../engine/settings.js";
 import { safely } from "../flatten.js";
-import { markedMessage } from "../marker.js";
-import { isRecord, type Shapes } from "../options.js";
-import type { Kind, Reason } from "../types.js";
-import { edgeShapes, type EdgeOptions, type Incident } from "./incidents.js";
-import type { FieldIssue } from "./raised.js";
-import type { Secrets } from "./secrets.js";
+import type { Shapes } from "../options.js";
+import type { Action, Kind, Reason } from "../types.js";
+import { raisedOf } from "./raised.js";
+import { isRequestBodyError } from "./request-body.js";
+import {
+  edgeShapes,
+  thrownCall,
+  unreadIncident,
+  type AnyRequest,
+  type Edge,
+  type EdgeOptions,
+  type Incident,
+} from "./server.js";
 
-/** The body of an error response. */
+/** What is wrong with one field of a request. */
+export interface FieldIssue {
+  /** The field, as a JSON Pointer in a URI fragment: `#/address/city`. */
+  pointer: string;
+  detail: string;
+}
+
+/** The body of an error response. `docs/wire-format.md` describes it. */
 export interface Problem {
   type: `urn:softland:${Kind}`;
   title: string;
   status: number;
-  /** What happened and what to do, from the catalogue; or the message that the app exposed on purpose. */
+  /** What happened and what to do: from the catalogue, or in the app's own words. */
   detail: string;
   kind: Kind;
   /** The finer cause, where there is one. */
@@ -22,7 +35,12 @@ export interface Problem {
   retryAfterMs?: number;
   /** The id that `onError` gets too. */
   reference: string;
-  /** Sanitized technical details, if the `details` option is true. */
+  /** These four are only of an app's own error. */
+  code?: string;
+  params?: Record<string, string>;
+  label?: string;
+  action?: Action;
+  /** Sanitized technical details, if the `details` option is true; or `detail` again, if the app exposed that. */
   cause?: { message: string };
   /** The fields that the app's own validation refused. */
   errors?: FieldIssue[];
@@ -35,6 +53,14 @@ export interface ProblemOptions extends EdgeOptions {
   headers?: HeadersInit | ((request: Request) => HeadersInit);
 }
 
+/** @internal */
+export interface Answer {
+  status: number;
+  headers: [string, string][];
+  body: string;
+  incident: Incident;
+}
+
 export const problemShapes = (): Shapes<ProblemOptions> => ({
   ...edgeShapes(),
   headers: [
@@ -43,82 +69,82 @@ export const problemShapes = (): Shapes<ProblemOptions> => ({
   ],
 });
 
-/** @internal Lets a script of another origin read these headers, if it may read the response. */
-export function expose(headers: Headers, names: string): void {
-  const isExposed = headers.get("access-control-expose-headers")?.includes(names);
-  if (headers.has("access-control-allow-origin") && !isExposed) headers.append("access-control-expose-headers", names);
+/** @internal The headers that the options give every error response. */
+export function addedHeaders({ headers }: ProblemOptions, request: AnyRequest | undefined): [string, string][] {
+  try {
+    return headers ? [...new Headers(typeof headers === "function" ? headers(request as Request) : headers)] : [];
+  } catch (failure) {
+    console.error(failure);
+    return [];
+  }
+}
+
+function unreadAnswer(added: [string, string][]): Answer {
+  const incident = unreadIncident();
+  const { reference, notice } = incident;
+  const { kind, title, message } = notice;
+  const error = { message: `${message} [softland:${kind}]`, type: kind, code: kind };
+  const body: Problem = {
+    type: `urn:softland:${kind}`,
+    title,
+    status: 500,
+    detail: message,
+    kind,
+    retryable: false,
+    reference,
+    error,
+  };
+  const headers: Answer["headers"] = [
+    ...added,
+    ["content-type", "application/problem+json"],
+    ["cache-control", "no-store"],
+  ];
+  return { status: 500, headers, body: JSON.stringify(body), incident };
+}
+
+/** @internal `Server::answer` describes `call` and the result. */
+export function answer(
+  edge: Edge,
+  request: AnyRequest | undefined,
+  call: string,
+  added: [string, string][],
+): Answer | { isClean: boolean } {
+  return edge.use(
+    request,
+    (server) => JSON.parse(server.answer(call)),
+    () => unreadAnswer(added),
+  );
+}
+
+/** @internal */
+export function answerThrown(
+  edge: Edge,
+  request: AnyRequest | undefined,
+  error: unknown,
+  headers: [string, string][],
+): Answer {
+  const more = { raised: raisedOf(error), isRequestBody: safely(() => isRequestBodyError(error, request)), headers };
+  return answer(edge, request, thrownCall(error, request, more), headers) as Answer;
+}
+
+/** @internal A header that the app wrote wrongly is left out, rather than be the next error. */
+export function headersOf({ headers }: Answer): Headers {
+  const all = new Headers();
+  for (const [name, value] of headers) safely(() => all.append(name, value));
+  return all;
+}
+
+/** @internal */
+export function problemResponse(answer: Answer, request: Request | undefined): Response {
+  return new Response(request?.method === "HEAD" ? null : answer.body, {
+    status: answer.status,
+    headers: headersOf(answer),
+  });
 }
 
 /** @internal Workers and Next pass an object with `waitUntil` to a handler. Without it they may cut `work` short. */
 export function keepAlive(work: Promise<unknown>, handlerArguments: unknown[]): void {
   for (const context of handlerArguments) {
-    if (isRecord(context) && typeof context.waitUntil === "function")
-      safely(() => (context as Context).waitUntil(work));
+    safely(() => (context as { waitUntil?(work: Promise<unknown>): void }).waitUntil?.(work));
   }
-}
-
-type Context = { waitUntil(work: Promise<unknown>): void };
-
-/** @internal */
-export function problemOf(incident: Incident): Problem {
-  const { outward, status, reference, details, exposed } = incident;
-  const { kind, reason, title, message, retryable, retryAfterMs } = outward;
-  // Clients act on a code such as `context_length_exceeded`. The code of a server's failure only describes the server.
-  const code = (status < 500 && outward.code) || kind;
-  return {
-    type: `urn:softland:${kind}`,
-    title,
-    status,
-    detail: exposed?.message ?? message,
-    kind,
-    reason,
-    retryable,
-    retryAfterMs,
-    reference,
-    cause: details === undefined ? undefined : { message: details },
-    errors: exposed?.issues.length ? exposed.issues : undefined,
-    error: { message: markedMessage(outward, { details }), type: kind, code },
-  };
-}
-
-function addOwnHeaders(headers: Headers, { headers: own }: ProblemOptions, request: Request | undefined): void {
-  try {
-    new Headers(typeof own === "function" ? request && own(request) : own).forEach((value, name) =>
-      name === "set-cookie" || name === "vary" ? headers.append(name, value) : headers.set(name, value),
-    );
-  } catch (failure) {
-    console.error(failure);
-  }
-}
-
-/** @internal Adds to `headers`. */
-export function problemHeaders(incident: Incident, headers: Headers, options: ProblemOptions): Headers {
-  const { outward, reference, settings, request } = incident;
-  addOwnHeaders(headers, options, request);
-  headers.set("content-type", "application/problem+json");
-  headers.set("content-language", cleanTag(settings.locale?.tag ?? "en"));
-  headers.set("cache-control", "no-store");
-  // The SDKs of OpenAI and Anthropic read these two, and would otherwise retry every 5xx.
-  headers.set("x-request-id", reference);
-  headers.set("x-should-retry", String(outward.retryable));
-  if (outward.retryAfterMs !== undefined) {
-    headers.set("retry-after", String(Math.ceil(outward.retryAfterMs / 1000)));
-    headers.set("retry-after-ms", String(outward.retryAfterMs));
-  }
-  expose(headers, "retry-after, retry-after-ms, x-request-id, x-should-retry");
-  return headers;
-}
-
-/** @internal Adds to `headers`. */
-export function problemResponse(
-  incident: Incident,
-  headers: Headers,
-  options: ProblemOptions,
-  secrets: Secrets,
-): Response {
-  const body = incident.request?.method === "HEAD" ? null : secrets.stringify(problemOf(incident));
-  return new Response(body, {
-    status: incident.status,
-    headers: secrets.hideInHeaders(problemHeaders(incident, headers, options)),
-  });
 }

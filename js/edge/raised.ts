@@ -1,106 +1,63 @@
-// Errors that an app throws on purpose, to give its client a status: http-errors', Hono's and Fastify's.
+// Errors that an app or its middleware throws on purpose, to give the client a status.
 import { flatten, safely } from "../flatten.js";
 import { isRecord } from "../options.js";
-import { isRelayed } from "./module.js";
-
-/** What is wrong with one field of a request. */
-export interface FieldIssue {
-  /** The field, as a JSON Pointer in a URI fragment: `#/address/city`. */
-  pointer: string;
-  detail: string;
-}
-
-/** @internal The words that the app means the client to have. */
-export interface Exposed {
-  message: string | undefined;
-  issues: FieldIssue[];
-}
-
-/** @internal */
-export interface Raised extends Exposed {
-  status: number;
-}
 
 type Fields = Record<string, unknown>;
 
-const MAX_ISSUES = 100;
-
-/** Undefined if no framework made the error: a status alone is no sign, since providers' SDKs set one too. */
-function isExposed(error: Fields, status: number): boolean | undefined {
-  if (typeof error.expose === "boolean") return error.expose;
-  if (typeof error.getResponse === "function") return true;
-  const isFastifys = error.name === "FastifyError" || "validationContext" in error;
-  if (isFastifys) return status < 500;
-  // Fastify also reads `statusCode` and `headers` from a plain error. Only a challenge shows that to be the app's.
-  const isChallenge = "statusCode" in error && headersOf(error).has("www-authenticate");
-  return isChallenge && Object.getPrototypeOf(error) === Error.prototype ? false : undefined;
+interface Raised {
+  status: unknown;
+  headers?: unknown;
+  isExposed: boolean;
+  /** By default the error's own. */
+  message?: unknown;
+  issues?: unknown;
 }
 
-/** `createError(error)` marks an SDK's error as exposed, and an app may hand on a fetched response or its headers. */
-function wrapsUpstream(error: Fields): boolean {
-  const { message, res } = error as { message?: string; res?: Response };
-  if (isRelayed(flatten({ url: res?.url, headers: safely(() => headersOf(error)) }), true)) return true;
-  // The app's own headers, cause and sentence are no signs here.
-  const body = message?.startsWith("{") ? message : undefined;
-  return isRelayed(flatten({ ...error, headers: undefined, res: undefined, cause: undefined, message: body }), false);
+/** Undefined if no framework made the error. A status alone is no sign, since providers' SDKs set one too. */
+function byFramework(error: Fields): Raised | undefined {
+  const status = (error.statusCode ?? error.status) as number;
+  const { headers } = error;
+  // http-errors, Koa and @fastify/sensible
+  if (typeof error.expose === "boolean") return { status, headers, isExposed: error.expose };
+  if (error.isBoom === true && isRecord(error.output)) {
+    const { statusCode, headers, payload } = error.output;
+    return { status: statusCode, headers, isExposed: statusCode !== 500, message: (payload as Fields).message };
+  }
+  // NestJS, whose validation gives a list of messages
+  if (typeof error.getStatus === "function")
+    return { status, isExposed: true, issues: (error.response as Fields).message };
+  // Hono
+  if (typeof error.getResponse === "function")
+    return { status, headers: (error.res as Response | undefined)?.headers, isExposed: true };
+  if (error.name === "FastifyError" || "validationContext" in error)
+    return { status, headers, isExposed: status < 500 };
+  // Auth middleware, such as Auth0's
+  return pairsOf(headers).some(([name]) => /^www-authenticate$/i.test(name))
+    ? { status, headers, isExposed: false }
+    : undefined;
 }
 
-function headersOf({ headers, res }: Fields): Headers {
-  const source = (res as Response | undefined)?.headers ?? headers;
-  if (!isRecord(source) || Symbol.iterator in source) return new Headers(source as HeadersInit | undefined);
+function pairsOf(headers: unknown): [string, string][] {
+  if (!isRecord(headers) || Symbol.iterator in headers) return [...new Headers(headers as HeadersInit | undefined)];
   // Node takes a list for a header that repeats.
-  const pairs = Object.entries(source).flatMap(([name, values]) => [values].flat().map((value) => [name, `${value}`]));
-  return new Headers(pairs as [string, string][]);
+  return Object.entries(headers).flatMap(([name, values]) =>
+    [values].flat().map((it): [string, string] => [name, `${it}`]),
+  );
 }
 
-/** Ajv gives `instancePath`, Zod and Standard Schema a `path`, and apps a `field`. */
-function pointerOf({ pointer, instancePath, params, path, field }: Fields): string {
-  if (typeof pointer === "string") return pointer;
-  const named = isRecord(params) ? (params.missingProperty ?? params.additionalProperty) : undefined;
-  const steps = [instancePath === undefined ? (path ?? field) : named].flat().filter((step) => step !== undefined);
-  const escape = (step: unknown): string =>
-    `${isRecord(step) ? step.key : step}`.replaceAll("~", "~0").replaceAll("/", "~1");
-  return [`#${instancePath ?? ""}`, ...steps.map(escape)].join("/");
-}
-
-function issuesOf({ validation, issues, errors }: Fields): FieldIssue[] {
-  const source = validation ?? issues ?? errors;
-  const list = isRecord(source) ? Object.entries(source).map(([field, message]) => ({ field, message })) : source;
-  if (!Array.isArray(list)) return [];
-  return list.slice(0, MAX_ISSUES).flatMap((issue: unknown) => {
-    const fields = isRecord(issue) ? issue : { message: issue };
-    const details = [fields.message ?? fields.detail ?? fields.msg].flat();
-    return details
-      .filter((detail) => typeof detail === "string")
-      .map((detail) => ({ pointer: pointerOf(fields), detail }));
-  });
-}
-
-/** @internal Undefined for any other error. */
-export function raisedOf(error: unknown): (Raised & { headers: Headers }) | undefined {
+/** @internal The `raised` of a call to the server, if a framework made the error. */
+export function raisedOf(error: unknown): object | undefined {
   return safely(() => {
-    if (!isRecord(error)) return undefined;
-    const status = (error.statusCode ?? error.status) as number;
-    if (!Number.isInteger(status) || status < 400 || status > 599) return undefined;
-    const exposes = isExposed(error, status);
-    if (exposes === undefined || wrapsUpstream(error)) return undefined;
+    const raised = isRecord(error) ? byFramework(error) : undefined;
+    if (!raised) return undefined;
+    const fields = error as Fields;
+    const { status, isExposed, message = fields.message } = raised;
+    const issues = fields.validation ?? fields.issues ?? fields.errors ?? raised.issues;
     return {
       status,
-      headers: safely(() => headersOf(error)) ?? new Headers(),
-      message: (exposes && typeof error.message === "string" && error.message) || undefined,
-      issues: exposes ? issuesOf(error) : [],
+      url: (fields.res as Response | undefined)?.url,
+      headers: safely(() => pairsOf(raised.headers)),
+      ...(isExposed && JSON.parse(flatten({ message, issues }))),
     };
-  });
-}
-
-/** @internal What an earlier pass through softland kept, if the flattened response is its problem. */
-export function earlierOf(flattened: string): Raised | undefined {
-  if (!flattened.includes("urn:softland:")) return undefined;
-  return safely(() => {
-    const { status, body } = JSON.parse(flattened);
-    const problem = JSON.parse(body);
-    if (!problem.type.startsWith("urn:softland:") || problem.status !== status) return undefined;
-    const isExposed = typeof problem.detail === "string" && problem.detail === problem.cause?.message;
-    return { status, message: isExposed ? problem.detail : undefined, issues: issuesOf(problem) };
   });
 }

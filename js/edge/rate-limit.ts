@@ -1,10 +1,17 @@
-import { flattenError } from "../explain.js";
 import { COUNT, DURATION, FUNCTION, TEXT, checkValue, codedError, having, type Shapes } from "../options.js";
 import { rateLimiter, type RateLimitResult, type RateLimitStore } from "../recovery/rate-limiter.js";
 import { isResponse } from "../response.js";
 import { within } from "../timers.js";
-import { incidentsOf } from "./incidents.js";
-import { expose, keepAlive, problemResponse, problemShapes, type ProblemOptions } from "./problem.js";
+import { filterResponse } from "./body.js";
+import {
+  addedHeaders,
+  answerThrown,
+  keepAlive,
+  problemResponse,
+  problemShapes,
+  type ProblemOptions,
+} from "./problem.js";
+import { edgeOf } from "./server.js";
 
 const DEFAULT_STORE_TIMEOUT_MS = 2000;
 
@@ -39,7 +46,8 @@ function withCounts(response: Response, { limit, remaining, resetAt }: RateLimit
   copy.headers.set("x-ratelimit-limit", String(limit));
   copy.headers.set("x-ratelimit-remaining", String(remaining));
   copy.headers.set("x-ratelimit-reset", String(Math.ceil(resetAt / 1000)));
-  expose(copy.headers, "x-ratelimit-limit, x-ratelimit-remaining, x-ratelimit-reset");
+  if (copy.headers.has("access-control-allow-origin"))
+    copy.headers.append("access-control-expose-headers", "x-ratelimit-limit, x-ratelimit-remaining, x-ratelimit-reset");
   return copy;
 }
 
@@ -49,7 +57,7 @@ export function rateLimit<Incoming extends Request, Rest extends unknown[]>(
   options: RateLimitOptions<Incoming, Rest>,
 ): (request: Incoming, ...rest: Rest) => Promise<Response> {
   checkValue("handler", handler, FUNCTION);
-  const incidents = incidentsOf(options, shapes);
+  const edge = edgeOf(options, shapes);
   const { rate, key, store, maxKeys, storeTimeoutMs = DEFAULT_STORE_TIMEOUT_MS } = options;
   checkValue("key", key, FUNCTION);
   const limiter = rateLimiter(rate, { maxKeys, store: typeof store === "function" ? undefined : store });
@@ -66,10 +74,8 @@ export function rateLimit<Incoming extends Request, Rest extends unknown[]>(
       return result;
     } catch (error) {
       // Whatever its kind, this is the server's own failure, and is logged as one.
-      keepAlive(
-        incidents.report(error, { ...incidents.open(flattenError(error), "relayed", request), status: 500 }),
-        rest,
-      );
+      const { incident } = answerThrown(edge, request, error, []);
+      keepAlive(edge.report(error, { ...incident, isLogged: true }, request), rest);
       return undefined;
     }
   }
@@ -79,18 +85,12 @@ export function rateLimit<Incoming extends Request, Rest extends unknown[]>(
     const isPreflight = request.method === "OPTIONS" && request.headers.has("access-control-request-method");
     const result = isPreflight ? undefined : await count(request, rest);
     if (result && !result.allowed) {
-      const refusal = flattenError({
-        type: "urn:softland:rate_limit",
-        status: 429,
-        retryAfterMs: Math.ceil(result.retryAfterMs),
-      });
-      return withCounts(
-        problemResponse(incidents.open(refusal, "exposed", request), new Headers(), options, incidents.secrets),
-        result,
-      );
+      const refusal = { status: 429, expose: false, headers: { "retry-after-ms": Math.ceil(result.retryAfterMs) } };
+      const answered = answerThrown(edge, request, refusal, addedHeaders(options, request));
+      return withCounts(problemResponse(answered, request), result);
     }
     const answer = await handler.call(this, request, ...rest);
-    const response = isResponse(answer) ? incidents.secrets.hideInResponse(answer) : answer;
+    const response = isResponse(answer) ? filterResponse(answer, "secrets", edge, request) : answer;
     // A copy of an error would hide from `withErrors` that it was fetched, and an upgrade cannot be copied.
     return result && Number.isFinite(result.limit) && response?.ok ? withCounts(response, result) : response;
   };

@@ -1,16 +1,14 @@
-import { sanitizeShapes, settingsOf } from "../engine/settings.js";
 import { safely } from "../flatten.js";
-import { tagsOf } from "../marker.js";
 import { checkValue, codedError, having } from "../options.js";
-import { sanitizeWith } from "../sanitize.js";
-import { decodeText, encodeText, join } from "./body.js";
-import { MAX_EVENT_BYTES, applyFindings, tooLarge } from "./events.js";
-import { unavailable, withEdge } from "./module.js";
-import { relayOf, type Relay, type RelayOptions } from "./relay.js";
+import { Filter } from "./filter.js";
+import { edgeOf, thrownCall, unreadIncident, type Incident } from "./server.js";
+import { relayShapes, type RelayOptions } from "./stream.js";
 
 /** The part of `WebSocket` that is used. Workers', Deno's and the `ws` package's all fit. */
 interface ProxiedSocket {
   readonly readyState: number;
+  /** Workers lack it. */
+  readonly bufferedAmount?: number;
   binaryType: string;
   send(data: string | ArrayBuffer): void;
   close(code?: number, reason?: string): void;
@@ -25,24 +23,11 @@ type Close = { code: number; reason: string };
 
 const CONNECTING = 0;
 
-/** RFC 6455, section 5.5 */
-const MAX_REASON_BYTES = 123;
-
-/** Frames wait for a socket that is still connecting. One more than this closes both sockets. */
+/** A frame that finds more than this waiting for a slow or connecting peer closes both sockets. */
+const MAX_WAITING_BYTES = 16 << 20;
 const MAX_WAITING_FRAMES = 1024;
 
 const LOST: Close = { code: 1006, reason: "" };
-
-function cutToBytes(text: string, bytes: number): string {
-  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);
-}
-
-function sendableCode(code: number, isSessionExpired: boolean): number {
-  return withEdge(
-    (edge) => edge.closeCode(code, isSessionExpired),
-    () => 1011,
-  );
-}
 
 /** The writing side of a socket. It throws nothing, whatever state the socket is in. */
 function outlet(
@@ -50,19 +35,26 @@ function outlet(
   onOverflow: () => void,
 ): { send(frame: Frame): void; close(close: Close): void } {
   const waiting: (() => void)[] = [];
-  socket.addEventListener("open", () => waiting.splice(0).forEach(safely));
+  let waitingBytes = 0;
+  socket.addEventListener("open", () => {
+    waitingBytes = 0;
+    waiting.splice(0).forEach(safely);
+  });
   return {
     send(frame) {
-      if (socket.readyState !== CONNECTING) safely(() => socket.send(frame));
-      else if (waiting.length < MAX_WAITING_FRAMES) waiting.push(() => socket.send(frame));
-      else onOverflow();
+      const isFull =
+        waitingBytes + (socket.bufferedAmount ?? 0) > MAX_WAITING_BYTES || waiting.length >= MAX_WAITING_FRAMES;
+      if (isFull) return onOverflow();
+      if (socket.readyState !== CONNECTING) return safely(() => socket.send(frame));
+      waitingBytes += typeof frame === "string" ? frame.length : frame.byteLength;
+      waiting.push(() => socket.send(frame));
     },
     close({ code, reason }) {
       const close = (): void => {
         try {
           socket.close(code, reason);
         } catch {
-          // A standard client may send only 1000 and the codes from 3000 up.
+          // Some codes may not be sent, and a standard client may send only 1000 and those from 3000 up.
           safely(() => socket.close(1000, reason));
         }
       };
@@ -72,22 +64,15 @@ function outlet(
   };
 }
 
-/** Throws if WebAssembly is blocked. */
-const review = (bytes: Uint8Array): string | undefined => withEdge((edge) => edge.reviewFrame(bytes), unavailable);
-
-/** A frame of upstream's as the client may have it. It throws rather than pass on what it could not check. */
-function safeFrame(frame: Frame, relay: Relay): Frame {
-  const isText = typeof frame === "string";
-  const bytes = isText ? encodeText(frame) : new Uint8Array(frame);
-  const isTooLong = bytes.length > MAX_EVENT_BYTES;
-  // Media may be longer.
-  if (isTooLong && (isText || /^\s*[{[]/.test(decodeText(bytes.subarray(0, 8))))) tooLarge();
-  const findings = isTooLong ? undefined : review(bytes);
+/** It throws rather than pass on what it could not check. */
+function safeFrame(frame: Frame, filter: Filter): Frame {
+  const bytes = typeof frame === "string" ? new TextEncoder().encode(frame) : new Uint8Array(frame);
   const parts: Uint8Array[] = [];
-  if (findings) applyFindings(bytes, findings, relay, parts);
-  const safe = relay.secrets.hideInBytes(findings ? join(parts) : bytes, isText) ?? unavailable();
-  if (safe === bytes) return frame;
-  return isText ? decodeText(safe) : (safe.buffer as ArrayBuffer);
+  filter.push(bytes, true, (part) => parts.push(part));
+  if (parts[0] === bytes) return frame;
+  const safe = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
+  parts.reduce((at, part) => (safe.set(part, at), at + part.length), 0);
+  return typeof frame === "string" ? new TextDecoder("utf-8", { ignoreBOM: true }).decode(safe) : safe.buffer;
 }
 
 /**
@@ -97,48 +82,50 @@ function safeFrame(frame: Frame, relay: Relay): Frame {
 export function proxySocket(client: ProxiedSocket, upstream: ProxiedSocket, options: RelayOptions = {}): void {
   checkValue("client", client, having("addEventListener", "a WebSocket"));
   checkValue("upstream", upstream, having("addEventListener", "a WebSocket"));
-  const relay = relayOf(options);
-  const overflow = (): void => fail(codedError("unavailable", "too many frames waited for a connection"), 1013);
+  const edge = edgeOf(options, relayShapes);
+  const { request } = options;
+  const texts = new Filter(edge, "frames", { headers: [] }, request);
+  const binaries = new Filter(edge, "binary-frames", { headers: [] }, request);
+  const overflow = (): void => fail(codedError("unavailable", "a socket's peer reads too slowly"), 1013);
   const toClient = outlet(client, overflow);
   const toUpstream = outlet(upstream, overflow);
   let isOver = false;
 
   /** Both, because the socket that closed first waits for its answer. */
-  function end(forClient: Close, forUpstream = forClient): void {
+  function end(forClient: Close, forUpstream: Close): void {
     isOver = true;
-    const reason = cutToBytes(relay.secrets.hide(forClient.reason), MAX_REASON_BYTES);
-    toClient.close({ code: forClient.code, reason });
+    texts.free();
+    binaries.free();
+    toClient.close(forClient);
     toUpstream.close(forUpstream);
   }
 
-  function fail(error: unknown, code: number): void {
+  function closeFor(cause: unknown, call: string): void {
     if (isOver) return;
-    const { outward, isMasked } = relay.witness(error);
-    const tags = ` ${tagsOf(outward)}`;
-    const reason = cutToBytes(relay.secrets.hide(outward.title), MAX_REASON_BYTES - tags.length) + tags;
-    const sendable = isMasked ? 1011 : sendableCode(code, outward.kind === "session_expired");
-    end({ code: sendable, reason }, { code: 1000, reason: "" });
+    const { incident, ...close } = edge.use<Close & { incident?: Incident }>(
+      request,
+      (server) => JSON.parse(server.close(call)),
+      () => ({ code: 1011, reason: "", incident: unreadIncident() }),
+    );
+    if (incident) void edge.report(cause, incident, request);
+    end(close, { code: 1000, reason: "" });
+  }
+
+  function fail(error: unknown, code: number): void {
+    closeFor(error, thrownCall(error, undefined, { code }));
   }
 
   function onUpstreamFrame({ data }: { data: Frame }): void {
     try {
-      if (!isOver) toClient.send(safeFrame(data, relay));
+      if (!isOver) toClient.send(safeFrame(data, typeof data === "string" ? texts : binaries));
     } catch (error) {
       fail(error, 1011);
     }
   }
 
-  function onUpstreamClose({ code, reason }: Close): void {
-    if (isOver) return;
-    const isNormal = safely(() => !review(encodeText(JSON.stringify({ code, reason }))));
-    if (!isNormal) return fail({ code, reason }, code);
-    const safe = sanitizeWith(reason, settingsOf(relay.sanitizing, sanitizeShapes));
-    end({ code: sendableCode(code, false), reason: safe }, { code: sendableCode(code, false), reason });
-  }
-
-  function onClientClose({ code, reason }: Close): void {
-    if (!isOver) end({ code: sendableCode(code, true), reason });
-  }
+  const onUpstreamClose = ({ code, reason }: Close): void =>
+    closeFor({ code, reason }, JSON.stringify({ code, reason }));
+  const onClientClose = ({ code, reason }: Close): unknown => isOver || end({ code, reason }, { code, reason });
 
   client.addEventListener("message", ({ data }: { data: Frame }) => isOver || toUpstream.send(data));
   client.addEventListener("close", onClientClose);

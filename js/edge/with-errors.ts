@@ -1,35 +1,62 @@
 import { safely } from "../flatten.js";
 import { FUNCTION, checkValue, codedError, type Shapes } from "../options.js";
-import { discard } from "../recovery/failure.js";
-import { flattenResponse, isResponse } from "../response.js";
-import { decoded } from "./codings.js";
-import { incidentsOf } from "./incidents.js";
-import { keepAlive, problemResponse, problemShapes, type ProblemOptions } from "./problem.js";
-import { openResponse, openThrown } from "./to-problem.js";
+import { isResponse } from "../response.js";
+import { filterResponse } from "./body.js";
+import {
+  addedHeaders,
+  answer,
+  answerThrown,
+  keepAlive,
+  problemResponse,
+  problemShapes,
+  type ProblemOptions,
+} from "./problem.js";
+import { readStart } from "./read-start.js";
+import { watchBody } from "./request-body.js";
+import { edgeOf } from "./server.js";
 
 export interface WithErrorsOptions extends ProblemOptions {
-  /** Chooses error responses to leave exactly as they are, such as the app's own form errors. */
+  /** Chooses error responses to leave exactly as they are, but for named secrets. */
   passThrough?: (response: Response, request: Request) => boolean | PromiseLike<boolean>;
 }
 
-/** This much of an error response is read. More would eat into a free Worker's 10 ms of CPU. */
-const MAX_BODY_BYTES = 8 << 10;
-
 const shapes = (): Shapes<WithErrorsOptions> => ({ ...problemShapes(), passThrough: FUNCTION });
+
+/** It has a reference, since a Worker may make no random value while it starts. */
+const SAMPLE = JSON.stringify({
+  error: `Busy (key a=1 at /srv/a.js) [ref:${"0".repeat(36)}] [softland:rate_limit:2000]`,
+});
 
 /** Next throws to redirect, and must catch that itself. */
 function isNextSignal(thrown: unknown): boolean {
   return safely(() => (thrown as { digest: string }).digest.startsWith("NEXT_")) === true;
 }
 
-/** A fetch handler that answers with a safe `application/problem+json` where `handler` throws or returns an error. */
+/** The app's own values come first. */
+function withHeaders(response: Response, added: [string, string][]): Response {
+  const missing = added.filter(([name]) => !response.headers.has(name));
+  const copy = missing.length > 0 ? new Response(response.body, response) : response;
+  for (const [name, value] of missing) copy.headers.append(name, value);
+  return copy;
+}
+
+/**
+ * A fetch handler that answers with a safe `application/problem+json` where `handler` throws, fails or passes on a
+ * provider's error. The handler's own 4xx stays as it is, but for credentials and stack traces.
+ */
 export function withErrors<Incoming extends Request, Rest extends unknown[]>(
   handler: (request: Incoming, ...rest: Rest) => Response | PromiseLike<Response>,
   options: WithErrorsOptions = {},
 ): (request: Incoming, ...rest: Rest) => Promise<Response> {
   checkValue("handler", handler, FUNCTION);
-  const incidents = incidentsOf(options, shapes);
-  incidents.warmUp();
+  const edge = edgeOf(options, shapes);
+  // The first error compiles the module's code and loads Intl's data. A Worker's start has a second for that, and a
+  // request does not.
+  edge.use(
+    undefined,
+    (server) => server.answer(SAMPLE),
+    () => undefined,
+  );
 
   async function isLeftAlone(response: Response, request: Request): Promise<boolean> {
     try {
@@ -40,36 +67,43 @@ export function withErrors<Incoming extends Request, Rest extends unknown[]>(
     }
   }
 
-  async function answer(outcome: unknown, request: Request, rest: Rest): Promise<Response> {
-    // `Response.error()` has the status 0.
-    if (isResponse(outcome) && outcome.status && (outcome.status < 400 || (await isLeftAlone(outcome, request)))) {
-      try {
-        return incidents.secrets.hideInResponse(outcome);
-      } catch (failure) {
-        // Its body was used, so it can be neither checked nor sent.
-        outcome = failure;
-      }
+  async function answerResponse(response: Response, request: Request, rest: Rest): Promise<Response> {
+    if (response.status > 0 && (await isLeftAlone(response, request)))
+      return filterResponse(response, "secrets", edge, request);
+    const { status, url } = response;
+    const headers = addedHeaders(options, request);
+    const head = { status, url, headers: safely(() => [...response.headers]), ...(await readStart(response)) };
+    const answered = answer(edge, request, JSON.stringify({ response: head, headers }), headers);
+    if ("isClean" in answered) {
+      return filterResponse(withHeaders(response, headers), answered.isClean ? "secrets" : "refusal", edge, request);
     }
-    const response = isResponse(outcome) ? (safely(() => decoded(outcome as Response)) ?? outcome) : undefined;
-    const error = response ?? outcome;
-    const { incident, headers } = response
-      ? openResponse(incidents, response, await flattenResponse(response, MAX_BODY_BYTES), request)
-      : openThrown(incidents, error, request, options);
     // An unread body would hold upstream's connection open. One that the hook has begun to read refuses the cancel.
-    const reported = incidents.report(error, incident).then(() => discard(response));
-    keepAlive(reported, rest);
-    return problemResponse(incident, headers, options, incidents.secrets);
+    const discard = (): unknown => safely(() => response.body?.cancel().catch(() => undefined));
+    keepAlive(edge.report(response, answered.incident, request).then(discard), rest);
+    return problemResponse(answered, request);
   }
 
   return async function (this: unknown, request, ...rest) {
     let outcome: unknown;
     try {
+      if (request.method !== "GET") watchBody(request);
       outcome = await handler.call(this, request, ...rest);
       if (!isResponse(outcome)) outcome = codedError("no_response", "the handler returned no Response");
     } catch (thrown) {
       if (isNextSignal(thrown)) throw thrown;
       outcome = thrown;
     }
-    return answer(outcome, request, rest);
+    try {
+      // `Response.error()` has the status 0.
+      if (isResponse(outcome) && outcome.status > 0 && outcome.status < 400)
+        return filterResponse(outcome, "secrets", edge, request);
+      if (isResponse(outcome)) return await answerResponse(outcome, request, rest);
+    } catch (failure) {
+      // Its body was used, so it can be neither checked nor sent.
+      outcome = failure;
+    }
+    const answered = answerThrown(edge, request, outcome, addedHeaders(options, request));
+    keepAlive(edge.report(outcome, answered.incident, request), rest);
+    return problemResponse(answered, request);
   };
 }

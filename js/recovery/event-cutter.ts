@@ -1,31 +1,22 @@
-// Cuts bytes into server-sent events, or else into lines.
-import { MAX_FRAME_LENGTH, withInstance } from "../engine/instance.js";
-import { safely } from "../flatten.js";
+// Cuts bytes into server-sent events, or else into lines. It is the client's counterpart of src/protocols/split.rs.
+import { MAX_FRAME_LENGTH, safely } from "../flatten.js";
 import { codedError } from "../options.js";
+import { DATA_STREAM, SSE } from "../protocols/packets.js";
 
 export interface StreamEvent {
   value: unknown;
   /** False for plain text, which is the model's own and can say anything. */
   isFramed: boolean;
+  /** It is JSON in a body that calls itself plain text, so a model may only have quoted it. */
+  isQuoted?: boolean;
   /** The stream closed before this event's line end, or its blank line. */
   isUnterminated?: boolean;
 }
 
-/** NDJSON, or the AI SDK's older data stream. */
-const JSON_LINE = /^(\{|[\da-k]:["{[])/;
-
 const LINES = /(?!$)[^\r\n]*(\r\n?|\n)?/g;
 
-/** Enough of a line to tell which field it is. */
-const FIELD_LENGTH = 16;
-
-function isSse(text: string): boolean {
-  return withInstance(
-    ({ api }) => api.isSse(text.slice(0, FIELD_LENGTH)),
-    // Without the engine, the usual events still stay whole.
-    () => /^(data|event|id):/.test(text),
-  );
-}
+/** NDJSON, or the AI SDK's older data stream. */
+const isJsonLine = (line: string): boolean => line.startsWith("{") || DATA_STREAM.test(line);
 
 /** Servers often leave out the last line end, so only a payload that is missing or broken shows a cut. */
 function isWhole(event: string): boolean {
@@ -42,8 +33,25 @@ export class EventCutter {
   /** A carriage return that ended a chunk, and may be half of a CRLF. */
   #pending = "";
   #hasLoneCr = false;
-  /** Of the latest event that was not blank. */
+  /** By its first line. A body that opens as plain text stays that, whatever it quotes later. */
   #framing: "sse" | "json" | "text" | undefined;
+  readonly #isPlainText: boolean;
+
+  constructor(contentType: string) {
+    this.#isPlainText = /^text\/plain/i.test(contentType);
+    if (/event-stream/i.test(contentType)) this.#framing = "sse";
+    else if (/json/i.test(contentType)) this.#framing = "json";
+  }
+
+  #isSse(line: string): boolean {
+    return this.#framing !== "text" && SSE.test(line);
+  }
+
+  #eventOf(value: string): StreamEvent {
+    const isFramed = this.#framing !== "text" && (SSE.test(value) || isJsonLine(value) || !value.trim());
+    if (value.trim()) this.#framing ??= isFramed ? (SSE.test(value) ? "sse" : "json") : "text";
+    return { value, isFramed, isQuoted: this.#isPlainText && value.startsWith("{") };
+  }
 
   *push(bytes: ArrayBufferView): Generator<StreamEvent, void> {
     const text = this.#pending + this.#decoder.decode(bytes, { stream: true });
@@ -57,9 +65,9 @@ export class EventCutter {
   *end(): Generator<StreamEvent, void> {
     yield* this.#cut(this.#pending + this.#decoder.decode());
     const value = this.#event + this.#line;
-    const isFramed = isSse(value) || JSON_LINE.test(value);
-    const isHalf = (this.#framing === "sse" || (isFramed && this.#framing !== "text")) && !isWhole(value);
-    if (value && !isHalf) yield { value, isFramed, isUnterminated: true };
+    const last = this.#eventOf(value);
+    const isHalf = (this.#framing === "sse" || last.isFramed) && !last.isQuoted && !isWhole(value);
+    if (value && !isHalf) yield { ...last, isUnterminated: true };
   }
 
   *#cut(text: string): Generator<StreamEvent, void> {
@@ -69,15 +77,11 @@ export class EventCutter {
         throw codedError("input_too_large", "an event is too large");
       if (!lineEnd) continue;
       const isBlank = !this.#line.trim();
-      const isInEvent = this.#event !== "" || isSse(this.#line);
+      const isInEvent = this.#event !== "" || this.#isSse(this.#line);
       const value = this.#event + this.#line;
       this.#line = "";
       this.#event = isInEvent && !isBlank ? value : "";
-      if (this.#event) continue;
-      if (isInEvent) this.#framing = "sse";
-      else if (!isBlank) this.#framing = JSON_LINE.test(value) ? "json" : "text";
-      // A spare blank line is framing, not output.
-      yield { value, isFramed: isBlank || this.#framing !== "text" };
+      if (!this.#event) yield this.#eventOf(value);
     }
   }
 }

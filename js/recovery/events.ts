@@ -25,7 +25,7 @@ function iteratorOf(source: Source<unknown>): AsyncIterator<unknown> {
 /** The source is cancelled when the reading stops, for whatever reason. */
 export async function* eventsOf(source: Source<unknown>, signal: AbortSignal): AsyncGenerator<StreamEvent, void> {
   const iterator = iteratorOf(source);
-  const cutter = new EventCutter();
+  const cutter = new EventCutter((isResponse(source) && source.headers.get("content-type")) || "");
   try {
     for (;;) {
       const { done, value } = await abortable(iterator.next(), signal);

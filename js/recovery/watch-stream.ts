@@ -1,25 +1,15 @@
-import { withInstance } from "../engine/instance.js";
 import type { EngineLoader } from "../engine/types.js";
-import { flattenError, isError, safely, textOf } from "../flatten.js";
-import { FUNCTION, checkValue, codedError } from "../options.js";
+import { flattenError } from "../flatten.js";
+import { FUNCTION, checkValue } from "../options.js";
 import { flattenResponse } from "../response.js";
+import type { Settings } from "../settings.js";
 import type { Task } from "./attempt.js";
-import type { StreamEvent } from "./event-cutter.js";
 import { eventsOf, type Source } from "./events.js";
-import { abortOf, discard, isFailedResponse, wordsOfResponse } from "./failure.js";
+import { abortOf, discard, isFailedResponse } from "./failure.js";
 import { follow } from "./follower.js";
 import { retryChecked, retryShapes, type RetryOptions } from "./retry.js";
 import { optionsChecker } from "./shapes.js";
-
-/** Past this many events that are held back before the first output, they are delivered. */
-const MAX_HELD = 64;
-
-/** `Reading` of `src/stream.rs`. */
-interface Reading {
-  part: "preamble" | "output" | "end" | "cut" | "abort" | "failure";
-  choices?: { index: number; hasFinished: boolean }[];
-  error?: string;
-}
+import { checked, safeError } from "./stream-check.js";
 
 export interface WatchStreamOptions<Event> extends RetryOptions {
   /** Whether an event says that the answer is complete. By default the markers of the common model APIs do. */
@@ -35,74 +25,11 @@ export type EventOf<Stream> = Stream extends ReadableStream<infer Item> | AsyncI
 
 const checkStreamOptions = /* @__PURE__ */ optionsChecker(() => ({ ...retryShapes(), isEnd: FUNCTION }));
 
-async function errorOf(response: Response): Promise<Error> {
-  const flattened = await flattenResponse(response);
+async function errorOf(response: Response, settings: Settings): Promise<Error> {
+  const { body } = JSON.parse(await flattenResponse(response));
   discard(response);
   const { status, headers } = response;
-  return Object.assign(new Error(wordsOfResponse(flattened)), { status, headers });
-}
-
-function read({ value, isFramed }: StreamEvent): Reading {
-  return withInstance<Reading>(
-    ({ api }) => (isFramed ? api.readEvent(textOf(value)) : { part: "output" }),
-    // With no way to tell, a stream that closes has ended.
-    () => ({ part: "end" }),
-  );
-}
-
-const interruption = (): Error => codedError("stream_interrupted", "the stream closed before its end");
-
-/** The error that an event is, if it ends the answer early. */
-function errorIn(value: unknown, { part, error }: Reading): Error | undefined {
-  if (safely(() => isError(value))) return value as Error;
-  if (part === "failure") return new Error(error || textOf(value).trim(), { cause: value });
-  if (part === "cut") return interruption();
-  if (part !== "abort") return undefined;
-  // Somebody has pressed Stop, unless the server says that its time was up.
-  return /time(d )?out/i.test(textOf(value))
-    ? new DOMException("The server's time for the answer was up.", "TimeoutError")
-    : new DOMException("The server aborted the answer.", "AbortError");
-}
-
-/** Makes a test, to give each event to, of whether the end marker has come or every choice has finished. */
-function endFinder(): (reading: Reading) => boolean {
-  const finished = new Map<number, boolean>();
-  let hasMarker = false;
-  return ({ part, choices = [] }) => {
-    // A choice can come again after its finish, with usage or a filter's verdict.
-    for (const { index, hasFinished } of choices) finished.set(index, hasFinished || finished.get(index) === true);
-    hasMarker ||= part === "end";
-    return hasMarker || (finished.size > 0 && [...finished.values()].every(Boolean));
-  };
-}
-
-/** Delivers nothing before the first output, and throws if an event ends the run or the end marker never comes. */
-async function* checked<Event>(
-  events: AsyncIterable<StreamEvent>,
-  { isEnd, signal }: WatchStreamOptions<Event>,
-): AsyncGenerator<Event, void> {
-  const isComplete = endFinder();
-  let held: Event[] | undefined = [];
-  let hasEnded = false;
-  let failure: Error | undefined;
-  try {
-    for await (const event of events) {
-      const value = event.value as Event;
-      const reading = read(event);
-      if ((failure = errorIn(value, reading))) throw failure;
-      hasEnded = isEnd ? hasEnded || isEnd(value) : isComplete(reading);
-      if (event.isUnterminated && !hasEnded) break;
-      if (!held) yield value;
-      else if (held.push(value) >= MAX_HELD || reading.part !== "preamble" || hasEnded) {
-        yield* held;
-        held = undefined;
-      }
-    }
-  } catch (error) {
-    // A connection that breaks after the end marker has lost nothing.
-    if (!hasEnded || failure || signal?.aborted) throw error;
-  }
-  if (!hasEnded) throw interruption();
+  return Object.assign(safeError(`${status} ${body}`, settings), { status, headers, body });
 }
 
 /** @internal `loader` reads the errors if there is no dispatcher. */
@@ -118,8 +45,8 @@ export async function* watchStreamWith<Stream extends Source<unknown>>(
     attempt,
   ) => {
     const source = await open(attempt);
-    if (isFailedResponse(source)) throw await errorOf(source);
-    const events = checked(eventsOf(source, attempt.signal), options);
+    if (isFailedResponse(source)) throw await errorOf(source, settings());
+    const events = checked(eventsOf(source, attempt.signal), options, settings);
     return [events, await events.next()];
   };
   const follower = follow(dispatcher, settings, "stream");

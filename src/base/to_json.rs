@@ -31,6 +31,16 @@ impl ToJson for Object<'_> {
     }
 }
 
+/// Text that is JSON already.
+#[allow(dead_code, reason = "only the server uses it")]
+pub struct Raw<'a>(pub &'a str);
+
+impl ToJson for Raw<'_> {
+    fn write_json(&self, output: &mut String) {
+        output.push_str(self.0);
+    }
+}
+
 impl ToJson for str {
     fn write_json(&self, output: &mut String) {
         output.push('"');
@@ -104,7 +114,11 @@ impl<T: ToJson> ToJson for Vec<T> {
 }
 
 /// Appends a copy of a container. `write` appends one entry, or returns false to leave it out.
-pub fn write_container(output: &mut String, container: Json, write: &mut dyn FnMut(&mut String, Json, Json) -> bool) {
+pub fn write_container<'a>(
+    output: &mut String,
+    container: Json<'a>,
+    write: &mut dyn FnMut(&mut String, Json<'a>, Json<'a>) -> bool,
+) {
     output.push(if container.is_object() { '{' } else { '[' });
     for (key, value) in container.entries() {
         write_entry(output, &mut |output| write(output, key, value));

@@ -1,54 +1,91 @@
-//! Takes the wire's framing off a frame: SSE, NDJSON, Socket.IO, and the AI SDK's data stream.
+//! Takes the wire's framing off an event: SSE, JSON, Socket.IO, and the AI SDK's older data stream.
 
+use super::Event;
+use super::split::Splitter;
 use crate::base::json::Json;
-use crate::base::text::{DIGIT, GRAPHIC, SPACE, Set, Text, part, trim};
+use crate::base::text::{DIGIT, GRAPHIC, Set, Text, part, trim};
 use std::borrow::Cow;
-use std::ops::Range;
 
-/// One message of a frame.
-#[derive(Default)]
-pub struct Packet<'a> {
-    /// The name of a server-sent event, or empty.
-    pub name: &'a str,
-    /// JSON, or plain text.
-    pub payload: Cow<'a, str>,
-    /// The framing itself says that this is an error.
-    pub is_error: bool,
-    /// The framing is a model stream's.
-    pub is_streamed: bool,
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Framing {
+    Json,
+    Sse,
+    DataStream,
+    SocketIo,
 }
 
-/// Calls `visit` with each packet, in order. Returns false if the frame has no framing and is no JSON.
+pub struct Packet<'a> {
+    pub framing: Framing,
+    /// The event's name, or empty. It is `error` wherever the framing itself calls the payload one.
+    pub name: &'a str,
+    /// JSON, or plain text. It is a slice of the event, unless SSE spread it over several lines.
+    pub payload: Cow<'a, str>,
+}
+
+impl<'a> Packet<'a> {
+    /// Reads one event. `None` if it is plain text.
+    pub fn of(event: &'a str) -> Option<Self> {
+        let event = trim(event);
+        let text = Text(event.as_bytes());
+        let (framing, name, payload) = match text.at(0) {
+            b'{' | b'[' => (Framing::Json, "", event),
+            letter if is_data_stream(text) => {
+                // These are the parts' names in the SDK's newer stream.
+                let name = match letter {
+                    b'3' => "error",
+                    b'd' => "finish",
+                    b'f' => "start-step",
+                    _ => "data-part",
+                };
+                (Framing::DataStream, name, part(event, 2, event.len()))
+            }
+            b'4' => socket_io(event).map(|(name, payload)| (Framing::SocketIo, name, payload.source()))?,
+            _ => return is_sse(text).then(|| server_sent_event(event)),
+        };
+        Some(Self { framing, name, payload: payload.into() })
+    }
+
+    pub fn event(&self) -> Event<'_> {
+        Event { name: self.name, payload: Json::new(&self.payload) }
+    }
+}
+
+/// Calls `visit` with each packet of a frame, in order. Returns false if the frame is plain text.
 pub fn for_each(frame: &str, visit: &mut dyn FnMut(Packet)) -> bool {
     let frame = trim(frame);
     let text = Text(frame.as_bytes());
-    let mut plain = |payload: &str, is_error: bool, is_streamed: bool| {
-        visit(Packet { name: "", payload: payload.into(), is_error, is_streamed })
-    };
-    match text.at(0) {
-        // Finding the end of a value would read it twice, and most frames hold one.
-        b'{' | b'[' if text.skip_to(0, b'\n', b'\n') == text.len() => plain(frame, false, false),
-        b'{' | b'[' => {
-            let mut at = 0;
-            while matches!(text.at(at), b'{' | b'[') {
-                let (value, end) = Json::at(frame, at);
-                plain(value.source(), false, at > 0);
-                at = text.skip(end, &SPACE);
-            }
-        }
-        b'3' if text.has(0, "3:\"") => plain(part(frame, 2, frame.len()), true, true),
-        b'4' => match socket_io(frame) {
-            Some((payload, is_error)) => plain(payload.source(), is_error, false),
-            None => return false,
-        },
-        _ if is_sse(text) => server_sent_events(frame, visit),
-        _ => return false,
+    let is_json = matches!(text.at(0), b'{' | b'[');
+    // Most frames hold one line, and splitting would read it twice.
+    if text.skip_to(0, b'\n', b'\r') == text.len() || text.at(0) == b'4' {
+        return Packet::of(frame).map(visit).is_some();
+    } else if !is_json && !is_sse(text) && !is_data_stream(text) {
+        return false;
+    }
+    let mut splitter = if is_json { Splitter::DOCUMENT } else { Splitter::LINES };
+    let mut start = 0;
+    while start < frame.len() {
+        let end = splitter.next_end(text.0, start).unwrap_or(frame.len());
+        Packet::of(part(frame, start, end)).map(&mut *visit);
+        start = end;
     }
     true
 }
 
-/// The first argument of a Socket.IO packet, and whether the packet is an error.
-fn socket_io(frame: &str) -> Option<(Json<'_>, bool)> {
+/// `0:"Hello"` or `f:{"messageId":…}`
+pub fn is_data_stream(line: Text) -> bool {
+    matches!(
+        line.0,
+        [b'0' | b'3' | b'g', b':', b'"', ..] | [b'2' | b'8', b':', b'[', ..] | [b'9' | b'a'..=b'k', b':', b'{', ..]
+    )
+}
+
+/// Whether a trimmed frame begins as server-sent events do. llama.cpp's server sends an error's data as `error:`.
+pub fn is_sse(frame: Text) -> bool {
+    frame.has_any(0, "data:|event:|id:|retry:|:") || frame.0.starts_with(b"error: {")
+}
+
+/// `error` if a Socket.IO packet is one, and its first argument.
+fn socket_io(frame: &str) -> Option<(&'static str, Json<'_>)> {
     static NAMESPACE: Set = GRAPHIC.without(",");
     let text = Text(frame.as_bytes());
     let namespace = match text.at(1) {
@@ -60,91 +97,65 @@ fn socket_io(frame: &str) -> Option<(Json<'_>, bool)> {
     let id = if text.at(namespace) == b'/' { text.skip(namespace, &NAMESPACE) + 1 } else { namespace };
     let payload = Json::new(part(frame, text.skip(id, &DIGIT), frame.len()));
     if !payload.is_array() {
-        return (text.at(1) == b'4' && (payload.is_object() || payload.is_string())).then_some((payload, true));
+        return (text.at(1) == b'4' && (payload.is_object() || payload.is_string())).then_some(("error", payload));
     }
     let mut arguments = payload.entries().map(|(_, argument)| argument);
     let event = if matches!(text.at(1), b'2' | b'5') { arguments.next() } else { None };
-    let is_error = event.is_some_and(|event| is_error_event(event.label()));
-    Some((arguments.find(|it| it.source() != "null").unwrap_or_default(), is_error))
+    let is_error = event.is_some_and(|event| super::pattern::is_one_of("error|connect_error|exception", event.label()));
+    let first = arguments.find(|argument| argument.source() != "null").unwrap_or(Json::new(""));
+    Some((if is_error { "error" } else { "" }, first))
 }
 
-pub fn is_error_event(name: &str) -> bool {
-    ["error", "connect_error", "exception"].iter().any(|it| it.eq_ignore_ascii_case(name))
+/// One line of SSE (WHATWG HTML, section 9.2.6).
+pub struct SseLine<'a> {
+    /// Empty for a comment or a blank line.
+    pub field: &'a str,
+    pub value: &'a str,
+    /// All of it, with its line end.
+    #[allow(dead_code, reason = "only the server reads it")]
+    pub source: &'a str,
 }
 
-/// Whether a trimmed frame begins as server-sent events do.
-pub fn is_sse(frame: Text) -> bool {
-    frame.has_any(0, "data:|event:|id:|retry:|:") || frame.0.starts_with(b"error: {")
+impl SseLine<'_> {
+    pub fn is_data(&self) -> bool {
+        self.field.eq_ignore_ascii_case("data") || self.field == "error"
+    }
 }
 
-/// What a line of SSE holds: WHATWG HTML, section 9.2.6.
-#[derive(Clone, Copy, PartialEq)]
-pub enum SseField {
-    Data,
-    /// llama.cpp's server sends an error's data under this name.
-    Error,
-    Event,
-    /// `id` or `retry`
-    Resumption,
-    /// Ends an event.
-    Blank,
-    /// A comment or an unknown field.
-    Other,
-}
-
-pub struct SseLine {
-    pub field: SseField,
-    pub value: Range<usize>,
-    /// Where the next line begins, or the text ends.
-    pub next: usize,
-}
-
-impl SseLine {
-    pub fn at(text: Text, start: usize) -> Self {
-        const NAMES: [(&str, SseField); 5] = [
-            ("data:", SseField::Data),
-            ("event:", SseField::Event),
-            ("id:", SseField::Resumption),
-            ("retry:", SseField::Resumption),
-            ("error:", SseField::Error),
-        ];
+pub fn sse_lines(event: &str) -> impl Iterator<Item = SseLine<'_>> {
+    let text = Text(event.as_bytes());
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let start = Some(next).filter(|&start| start < event.len())?;
         let end = text.skip_to(start, b'\r', b'\n');
-        let (field, value) = match NAMES.iter().find(|(name, _)| text.has(start, name)) {
-            Some((name, field)) => (*field, start + name.len() + usize::from(text.at(start + name.len()) == b' ')),
-            None if start == end => (SseField::Blank, start),
-            None => (SseField::Other, start),
-        };
-        Self { field, value: value..end, next: text.next_line(end).unwrap_or(end) }
-    }
+        next = text.next_line(end).unwrap_or(end);
+        let colon = text.until(end).skip_to(start, b':', b':');
+        let value = (colon + 1 + usize::from(text.at(colon + 1) == b' ')).min(end);
+        let field = trim(part(event, start, colon));
+        Some(SseLine { field, value: part(event, value, end), source: part(event, start, next) })
+    })
 }
 
-/// Visits each event that has a name or data. One that lacks its blank line still counts.
-fn server_sent_events(frame: &str, visit: &mut dyn FnMut(Packet)) {
-    let mut event: Option<Packet> = None;
+fn server_sent_event(event: &str) -> Packet<'_> {
+    let mut packet = Packet { framing: Framing::Sse, name: "", payload: "".into() };
     let mut has_data = false;
-    let mut at = 0;
-    while at < frame.len() {
-        let line = SseLine::at(Text(frame.as_bytes()), at);
-        let value = part(frame, line.value.start, line.value.end);
-        at = line.next;
-        if matches!(line.field, SseField::Data | SseField::Error | SseField::Event) {
-            let event = event.get_or_insert_with(|| Packet { is_streamed: true, ..Packet::default() });
-            if line.field == SseField::Event {
-                event.name = trim(value);
-            } else if std::mem::replace(&mut has_data, true) {
-                event.payload.to_mut().extend(["\n", value]);
-            } else {
-                event.payload = value.into();
-            }
-            event.is_error |= line.field == SseField::Error || is_error_event(event.name);
+    for line in sse_lines(event) {
+        if line.field.eq_ignore_ascii_case("event") {
+            packet.name = trim(line.value);
+        } else if line.is_data() && std::mem::replace(&mut has_data, true) {
+            packet.payload.to_mut().extend(["\n", line.value]);
+        } else if line.is_data() {
+            packet.payload = line.value.into();
         }
-        if (line.field == SseField::Blank || at == frame.len())
-            && let Some(event) = event.take()
-        {
-            has_data = false;
-            visit(event);
+        if line.field == "error" {
+            packet.name = "error";
         }
     }
+    // This is the name of an event that has none.
+    if packet.name == "message" {
+        packet.name = "";
+    }
+    packet
 }
 
 #[cfg(test)]
@@ -153,21 +164,22 @@ mod tests {
 
     fn packets(frame: &str) -> Vec<String> {
         let mut found = Vec::new();
-        for_each(frame, &mut |it| found.push(format!("{} {} {}", it.name, it.payload, it.is_error)));
+        for_each(frame, &mut |it| found.push([it.name, " ", &it.payload].concat()));
+        found.retain(|packet| packet != " ");
         found
     }
 
     #[test]
     fn reads_events_with_any_line_end() {
         let stream = ": ping\n\nevent: end\r\rid: 1\r\ndata: a\r\ndata:b\r\n\r\nevent: Error\ndata: c\n\nerror: {}";
-        assert_eq!(packets(stream), ["end  false", " a\nb false", "Error c true", " {} true"]);
+        assert_eq!(packets(stream), ["end ", " a\nb", "Error c", "error {}"]);
     }
 
     #[test]
     fn reads_socket_io() {
-        assert_eq!(packets(r#"42/chat,7["error",null,"a"]"#), [r#" "a" true"#]);
-        assert_eq!(packets(r#"451-["error",{}]"#), [" {} true"]);
-        assert_eq!(packets(r#"461-3["error"]"#), [r#" "error" false"#]);
+        assert_eq!(packets(r#"42/chat,7["error",null,"a"]"#), [r#"error "a""#]);
+        assert_eq!(packets(r#"451-["exception",{}]"#), ["error {}"]);
+        assert_eq!(packets(r#"461-3["error"]"#), [r#" "error""#]);
         assert!(packets("451 Unavailable [legal]").is_empty());
     }
 }

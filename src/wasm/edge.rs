@@ -1,137 +1,104 @@
-//! The module that only `softland/edge` loads. Structured results go out as JSON, whose types are in js/edge/module.ts.
+//! The module of `softland/edge`. js/edge/server.ts has the types of its JSON.
 
 use crate::base::json::Json;
-use crate::base::model::Kind;
-use crate::base::to_json::{Object, ToJson, to_json};
-use crate::edge::dialect::Dialect;
-use crate::edge::edits::{Edit, Fill, MAX_EDITS};
-use crate::edge::review::{Finding, Source, review};
-use crate::edge::secrets::{self, Mask};
-use crate::edge::stream::{self, Framing};
-use crate::edge::{headers, origin, status};
-use std::ops::Range;
+use crate::server::{self, Host};
+use crate::{Explainer, Wait};
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen(js_name = statusOf)]
-pub fn status_of(kind: &str, original: u16) -> u16 {
-    status::status(Kind::from_name(kind).unwrap_or(Kind::Unknown), original)
-}
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = Date)]
+    fn now() -> f64;
 
-#[wasm_bindgen(js_name = closeCode)]
-pub fn close_code(original: u16, is_session_expired: bool) -> u16 {
-    status::close_code(original, is_session_expired)
-}
+    #[wasm_bindgen(js_namespace = crypto, js_name = randomUUID)]
+    fn random_uuid() -> String;
 
-#[wasm_bindgen(js_name = headerStays)]
-pub fn header_stays(name: &str, is_error: bool, is_relayed: bool) -> bool {
-    headers::stays(name, is_error, is_relayed)
-}
+    /// Users' patterns live in another module.
+    pub type RangeFinder;
 
-#[wasm_bindgen(js_name = isRelayed)]
-pub fn is_relayed(flattened: &str, is_response: bool) -> bool {
-    let value = Json::new(flattened);
-    if is_response { origin::is_relayed_response(value) } else { origin::is_relayed_throw(value) }
-}
+    #[wasm_bindgen(method, js_name = findRanges)]
+    fn find_ranges(this: &RangeFinder, text: &str) -> Vec<u32>;
 
-/// The findings of a socket's frame, if it has any.
-#[wasm_bindgen(js_name = reviewFrame)]
-pub fn review_frame(mut frame: Vec<u8>) -> Option<String> {
-    let whole = 0..frame.len();
-    review(&mut frame, whole, Source::Socket).map(|finding| to_json(&vec![finding]))
+    /// `Intl.RelativeTimeFormat`
+    pub type WaitFormat;
+
+    #[wasm_bindgen(method)]
+    fn format(this: &WaitFormat, amount: u32, unit: &str) -> String;
 }
 
 #[wasm_bindgen]
-pub struct StreamReader(stream::StreamReader);
+pub struct Server(server::Server);
 
 #[wasm_bindgen]
-impl StreamReader {
-    /// `headers` is a JSON list of names.
+impl Server {
     #[wasm_bindgen(constructor)]
-    pub fn new(content_type: &str, headers: &str) -> Self {
-        Self(stream::StreamReader::new(content_type, &texts(headers)))
+    pub fn new(
+        options: &str,
+        is_upstream_the_app: bool,
+        waits: WaitFormat,
+        patterns: Option<RangeFinder>,
+    ) -> Result<Server, JsValue> {
+        let options = Json::new(options);
+        let mut explainer = Explainer::from_options(options)?;
+        explainer.catalogue =
+            explainer.catalogue.wait_phrases(move |Wait { amount, unit }| Some(waits.format(amount, unit.name())));
+        if let Some(patterns) = patterns {
+            explainer.sanitizer = explainer.sanitizer.finder(move |text| {
+                let bounds = patterns.find_ranges(text);
+                bounds.as_chunks().0.iter().map(|&[start, end]| start as usize..end as usize).collect()
+            });
+        }
+        let host = Host { now_ms: now, new_reference: random_uuid };
+        Ok(Self(server::Server::with_explainer(explainer, options, is_upstream_the_app, host)?))
     }
 
-    #[wasm_bindgen(js_name = lastEnd)]
-    pub fn last_end(&mut self, chunk: &[u8]) -> usize {
-        self.0.last_end(chunk)
+    pub fn answer(&self, call: &str) -> String {
+        self.0.answer(call)
     }
 
-    /// The findings, if there are any.
-    pub fn review(&mut self, mut events: Vec<u8>) -> Option<String> {
-        let findings = self.0.review(&mut events);
-        (!findings.is_empty()).then(|| to_json(&findings))
+    #[wasm_bindgen(js_name = errorText)]
+    pub fn error_text(&self, call: &str) -> String {
+        self.0.error_text(call)
     }
 
-    pub fn ending(&self) -> Option<String> {
-        let (framing, dialect) = self.0.ending()?;
-        let (name, sequence_number, id) = match dialect {
-            Dialect::Common => ("common", None, None),
-            Dialect::UiMessages => ("uiMessages", None, None),
-            Dialect::DataStream => ("dataStream", None, None),
-            Dialect::AgUi => ("agUi", None, None),
-            Dialect::Responses { next_sequence_number } => ("responses", Some(*next_sequence_number), None),
-            Dialect::LangGraph => ("langGraph", None, None),
-            Dialect::Ollama => ("ollama", None, None),
-            Dialect::JsonRpc { id } => ("jsonRpc", None, id.as_deref()),
-        };
-        let is_sse = framing == Framing::Sse;
-        Some(to_json(&Object(&[
-            ("dialect", &name),
-            ("isSse", &is_sse),
-            ("sequenceNumber", &sequence_number),
-            ("id", &id),
-        ])))
+    #[wasm_bindgen(js_name = toolText)]
+    pub fn tool_text(&self, error: &str, words: &str) -> String {
+        self.0.tool_text(error, words)
+    }
+
+    pub fn close(&self, call: &str) -> String {
+        self.0.close(call)
+    }
+
+    #[wasm_bindgen(js_name = hideSecrets)]
+    pub fn hide_secrets(&self, text: &str) -> String {
+        self.0.hide_secrets(text)
+    }
+
+    pub fn filter(&self, purpose: &str, response: &str, request_headers: &str) -> BodyFilter {
+        BodyFilter(self.0.filter(purpose, response, request_headers))
     }
 }
 
 #[wasm_bindgen]
-pub struct SecretFilter(secrets::SecretFilter);
+pub struct BodyFilter(server::BodyFilter);
 
 #[wasm_bindgen]
-impl SecretFilter {
-    /// `secrets` is a JSON list.
-    #[wasm_bindgen(constructor)]
-    pub fn new(secrets: &str, is_text: bool) -> Self {
-        Self(secrets::SecretFilter::new(&texts(secrets), if is_text { Mask::Placeholder } else { Mask::SameLength }))
+impl BodyFilter {
+    pub fn head(&self) -> String {
+        self.0.head()
     }
 
     pub fn push(&mut self, chunk: &[u8], is_last: bool) -> Option<Vec<u8>> {
         self.0.push(chunk, is_last)
     }
-}
 
-fn texts(list: &str) -> Vec<String> {
-    Json::new(list).entries().filter_map(|(_, item)| Some(item.string()?.into_owned())).collect()
-}
-
-impl ToJson for Range<usize> {
-    fn write_json(&self, output: &mut String) {
-        vec![self.start as u32, self.end as u32].write_json(output);
+    pub fn fail(&mut self, call: &str) -> Option<Vec<u8>> {
+        self.0.fail(call)
     }
-}
 
-impl ToJson for Finding {
-    fn write_json(&self, output: &mut String) {
-        let edits = (self.edits.len() <= MAX_EDITS).then_some(&self.edits);
-        Object(&[("frame", &self.frame), ("error", &self.error), ("edits", &edits)]).write_json(output);
-    }
-}
-
-impl ToJson for Edit {
-    fn write_json(&self, output: &mut String) {
-        let (fill, text) = match self.fill {
-            Fill::Text(text) => ("text", text),
-            Fill::Message => ("message", ""),
-            Fill::ReferencedMessage => ("referencedMessage", ""),
-            Fill::PlainMessage => ("plainMessage", ""),
-            Fill::Reference => ("reference", ""),
-            Fill::Cause => ("cause", ""),
-            Fill::Code => ("code", ""),
-            Fill::ScrubbedField => ("scrubbedField", ""),
-            Fill::ScrubbedValue => ("scrubbedValue", ""),
-            Fill::Sanitized => ("sanitized", ""),
-        };
-        let (start, end) = (self.range.start as u32, self.range.end as u32);
-        vec![&start as &dyn ToJson, &end, &fill, &text].write_json(output);
+    #[wasm_bindgen(js_name = takeIncidents)]
+    pub fn take_incidents(&mut self) -> String {
+        self.0.take_incidents()
     }
 }

@@ -16,8 +16,6 @@ mod options;
 mod patterns;
 #[cfg(feature = "js-api")]
 mod results;
-#[cfg(feature = "js-engine")]
-mod stream;
 
 use crate::base::model::ConfigError;
 use wasm_bindgen::prelude::*;

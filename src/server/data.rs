@@ -1,0 +1,365 @@
+//! The rule for JSON that is no known protocol's error. It leaves byte for byte, but that credentials and stack traces
+//! are hidden, at any depth, in the texts that tell of a failure:
+//!
+//! - under a key that means an error, such as `err` or `last_error`;
+//! - in the `message` beside such a key;
+//! - in the message and the outcome of an object that says that it failed, such as `{"status": "error", "data": …}`.
+//!
+//! A failed tool's words are sanitized in full. The scanner reads each byte once, skips any framing, and can stop
+//! between two tokens, so a document of any size streams through it.
+
+use super::Settings;
+use super::text::opens_as_error;
+use crate::Rule;
+use crate::base::json::Json;
+use crate::base::text::Text;
+use crate::base::to_json::to_json;
+use crate::base::words::{Word, WordMap, word_map, words};
+use crate::protocols::pattern::is_filled;
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// The sanitizer is given no longer text, since its memory grows with the text and WebAssembly's never shrinks.
+pub const MAX_TEXT_BYTES: usize = 512 << 10;
+
+/// No credential is shorter, with its quotes.
+const MIN_TEXT_BYTES: usize = 6;
+
+/// Containers that are deeper count as part of the one around them.
+const MAX_CONTAINERS: usize = 128;
+
+/// JSON in a string in JSON in a string is read, and so on up to this many times.
+const MAX_LAYERS: usize = 3;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strength {
+    #[default]
+    Nothing,
+    /// And stack traces.
+    Credentials,
+    Everything,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Key {
+    #[default]
+    Data,
+    Error,
+    Trace,
+    Message,
+    /// What came of the work.
+    Outcome,
+    /// Its text may say that the object failed, or is a tool's, or is a picture.
+    Label,
+    ErrorFlag,
+    SuccessFlag,
+    ToolId,
+    /// What a client matches results by, or what a tool is to run with.
+    Given,
+}
+
+const KEYS: WordMap<Key> = word_map! {
+    Key::Error => "err errs err_msg failure failures fault stderr",
+    Key::Trace => "stack stack_trace traceback backtrace",
+    Key::Message => "message msg status_message status_msg detail details description reason cause",
+    Key::Outcome => "content text parts data body output result payload artifact history observation structured_content",
+    Key::Label => "type kind event status state role level outcome",
+    Key::ErrorFlag => "is_error",
+    Key::SuccessFlag => "success ok",
+    Key::ToolId => "tool_call_id tool_use_id",
+    Key::Given => "id call_id message_id run_id task_id context_id thread_id name input args arguments",
+};
+
+fn key_named(name: &[u8]) -> Key {
+    let text = Text(name);
+    let ends_with = |ending: &str| text.has_before(name.len(), ending);
+    let is_error = || text.has(0, "error") || ["error", "errors", "exception"].into_iter().any(ends_with);
+    KEYS.get(Word::of(name)).unwrap_or_else(|| if is_error() { Key::Error } else { Key::Data })
+}
+
+#[derive(Clone, Default)]
+struct Container {
+    is_object: bool,
+    expects_key: bool,
+    /// The key of the entry under way. An array's is the one that it stands under.
+    key: Key,
+    key_range: Range<usize>,
+    /// What the keys around it demand.
+    inherited: Strength,
+    /// Where its texts begin in [`Scanner::texts`].
+    first_text: usize,
+    has_error: bool,
+    has_failed: Option<bool>,
+    is_tool: bool,
+    is_media: bool,
+}
+
+struct Candidate {
+    range: Range<usize>,
+    key_range: Range<usize>,
+    /// The key that it stands under, in the innermost container that is still open.
+    under: Key,
+    strength: Strength,
+    /// No failure around it is told in it.
+    is_spared: bool,
+}
+
+pub struct Scanner {
+    /// The first is outside all JSON.
+    open: Vec<Container>,
+    deeper: usize,
+    texts: Vec<Candidate>,
+    /// It stopped inside a string that is too long to hold, and whether that is left out.
+    long_string: Option<bool>,
+    layer: usize,
+    /// Where an object opens that its protocol calls a failed step.
+    pub failed_step: Option<usize>,
+}
+
+/// One whole value, with at least this much hidden in all its texts.
+pub fn hide<'a>(settings: &Settings, json: &'a str, least: Strength) -> Cow<'a, str> {
+    Scanner::new(least).hide(settings, json)
+}
+
+impl Scanner {
+    pub fn new(least: Strength) -> Self {
+        let open = vec![Container { inherited: least, ..Container::default() }];
+        Self { open, deeper: 0, texts: Vec::new(), long_string: None, layer: 0, failed_step: None }
+    }
+
+    pub fn hide<'a>(&mut self, settings: &Settings, json: &'a str) -> Cow<'a, str> {
+        let mut output = Vec::new();
+        self.push(settings, json.as_bytes(), true, &mut output);
+        if output == json.as_bytes() { json.into() } else { String::from_utf8(output).unwrap_or_default().into() }
+    }
+
+    /// Adds what may leave to `output`, and returns how many bytes that stands for. The rest are an unfinished string,
+    /// and must come again with the next ones. After the last bytes the scanner is as new.
+    pub fn push(&mut self, settings: &Settings, bytes: &[u8], is_last: bool, output: &mut Vec<u8>) -> usize {
+        let (mut at, mut copied) = (0, 0);
+        if let Some(is_left_out) = self.long_string {
+            let (end, is_closed) = string_end(bytes, 0);
+            (at, copied) = (end, if is_left_out { end } else { 0 });
+            self.long_string = self.long_string.filter(|_| !is_closed);
+        }
+        let mut end = if self.long_string.is_some() { at } else { bytes.len() };
+        while at < end {
+            match bytes[at] {
+                b'"' => {
+                    let (string_end, is_closed) = string_end(bytes, at + 1);
+                    if !is_closed && !is_last && string_end - at <= MAX_TEXT_BYTES {
+                        end = at;
+                        break;
+                    } else if !is_closed && !is_last {
+                        (end, self.long_string) = (string_end, Some(false));
+                    }
+                    self.read_string(bytes, at..string_end);
+                    at = string_end - 1;
+                }
+                byte @ (b'{' | b'[') => self.enter(byte == b'{', at),
+                b'}' | b']' => self.leave(bytes),
+                b',' => self.innermost().expects_key = self.innermost().is_object,
+                b':' => self.innermost().expects_key = false,
+                b't' | b'f' if Text(bytes).has_any(at, "true|false") => self.read_flag(bytes[at] == b't'),
+                _ => {}
+            }
+            at += 1;
+        }
+        // What is known of the open containers must do for the texts that leave now.
+        (1..self.open.len()).rev().for_each(|depth| self.settle(depth, bytes));
+        for text in &self.texts {
+            if let Some(safe) = self.safe_text(settings, bytes, text) {
+                output.extend_from_slice(&bytes[copied..text.range.start]);
+                output.extend_from_slice(safe.as_bytes());
+                copied = text.range.end;
+                self.long_string = self.long_string.map(|_| copied == end);
+            }
+        }
+        output.extend_from_slice(&bytes[copied..end]);
+        self.texts.clear();
+        self.open.iter_mut().for_each(|it| (it.first_text, it.key_range) = (0, 0..0));
+        if is_last {
+            self.open.truncate(1);
+            (self.deeper, self.long_string, self.failed_step) = (0, None, None);
+        }
+        end
+    }
+
+    fn innermost(&mut self) -> &mut Container {
+        let last = self.open.len() - 1;
+        &mut self.open[last]
+    }
+
+    fn enter(&mut self, is_object: bool, at: usize) {
+        if self.open.len() >= MAX_CONTAINERS {
+            // Nothing is known of its keys.
+            (self.deeper, self.innermost().inherited) =
+                (self.deeper + 1, self.innermost().inherited.max(Strength::Credentials));
+            return;
+        }
+        let (is_step, first_text) = (self.failed_step == Some(at), self.texts.len());
+        let around = self.innermost();
+        let container = Container {
+            is_object,
+            expects_key: is_object,
+            key: if is_object { Key::Data } else { around.key },
+            inherited: around.demand(),
+            first_text,
+            has_failed: is_step.then_some(true),
+            is_tool: is_step,
+            ..Container::default()
+        };
+        self.open.push(container);
+    }
+
+    fn leave(&mut self, bytes: &[u8]) {
+        if self.deeper > 0 {
+            self.deeper -= 1;
+        } else if self.open.len() > 1 {
+            self.settle(self.open.len() - 1, bytes);
+            self.open.pop();
+        }
+    }
+
+    /// Applies what a container says of itself to its texts, and hands them to the container around it.
+    fn settle(&mut self, depth: usize, bytes: &[u8]) {
+        let [.., around, container] = &mut self.open[..=depth] else { return };
+        let texts = &mut self.texts[container.first_text..];
+        // Most frameworks have no flag for a failed tool.
+        let reads_as_failure = || {
+            let outcome = texts.iter().find(|text| text.under == Key::Outcome && !text.is_spared);
+            outcome.is_some_and(|text| opens_as_error(&bytes[text.range.start + 1..text.range.end]))
+        };
+        let has_failed =
+            container.has_failed.unwrap_or_else(|| container.is_tool && (container.has_error || reads_as_failure()));
+        let strength = if container.is_tool && has_failed { Strength::Everything } else { Strength::Credentials };
+        for text in texts.iter_mut() {
+            let tells_of_it = match text.under {
+                Key::Error | Key::Message => has_failed || container.has_error,
+                Key::Outcome => has_failed && !container.is_media,
+                _ => false,
+            };
+            if tells_of_it && !text.is_spared {
+                text.strength = text.strength.max(strength);
+            }
+            if around.key == Key::Given {
+                text.strength = text.strength.min(Strength::Credentials);
+            }
+            text.is_spared |= container.is_media || around.key == Key::Given;
+            text.under = around.key;
+        }
+        around.has_error |= around.key == Key::Error && around.is_object && !texts.is_empty();
+        // A2A's `status` is an object.
+        if around.key == Key::Label && has_failed {
+            around.has_failed = Some(true);
+        }
+    }
+
+    fn read_flag(&mut self, flag: bool) {
+        let container = self.innermost();
+        match container.key {
+            Key::ErrorFlag => (container.has_failed, container.is_tool) = (Some(flag), true),
+            Key::SuccessFlag if !flag => container.has_failed = Some(true),
+            Key::Error => container.has_error |= flag,
+            _ => {}
+        }
+    }
+
+    fn read_string(&mut self, bytes: &[u8], range: Range<usize>) {
+        let is_outside = self.open.len() == 1;
+        let container = self.innermost();
+        let content = Text(Text(bytes).slice(range.start + 1, range.end - 1));
+        if container.expects_key {
+            (container.key, container.key_range) = (key_named(content.0), range);
+            container.is_tool |= container.key == Key::ToolId;
+            return;
+        }
+        match container.key {
+            Key::Label if content.len() < 64 && !content.0.contains(&b' ') => container.read_label(content),
+            Key::Error if container.is_object => {
+                container.has_error |=
+                    std::str::from_utf8(&bytes[range.clone()]).is_ok_and(|it| is_filled(Json::new(it)));
+            }
+            _ => {}
+        }
+        let (under, strength) = (container.key, container.demand());
+        if range.len() >= MIN_TEXT_BYTES && (!is_outside || strength > Strength::Nothing) {
+            let key_range = container.key_range.clone();
+            let is_spared = matches!(under, Key::Label | Key::ToolId | Key::Given);
+            self.texts.push(Candidate { range, key_range, under, strength, is_spared });
+        }
+    }
+
+    /// What takes the place of a string, if anything must.
+    fn safe_text(&self, settings: &Settings, bytes: &[u8], text: &Candidate) -> Option<String> {
+        let source = &bytes[text.range.clone()];
+        let is_json = Text(source).has_any(1, "{\\\"|{\\n|{ |[{|[\\n") && self.layer < MAX_LAYERS;
+        if source.len() > MAX_TEXT_BYTES {
+            return (text.strength > Strength::Nothing).then(|| to_json(&Rule::TooLarge.placeholder()));
+        } else if text.strength == Strength::Nothing && !is_json {
+            return None;
+        }
+        let source = String::from_utf8_lossy(source);
+        let content = Json::new(&source).string()?;
+        let sanitizer =
+            if text.strength == Strength::Everything { &settings.own.sanitizer } else { &settings.credentials };
+        let key = String::from_utf8_lossy(&bytes[text.key_range.clone()]);
+        // A validator's complaint about a password has spaces, or letters that no token has.
+        let is_secret = || {
+            content.bytes().all(|byte| byte.is_ascii_graphic())
+                && sanitizer.is_secret_key(Json::new(&key).label())
+                && !sanitizer.redactions(&["{", &key, ":", &source, "}"].concat()).is_empty()
+        };
+        let safe = if text.strength == Strength::Nothing {
+            Self { layer: self.layer + 1, ..Self::new(Strength::Nothing) }.hide(settings, &content)
+        } else if is_secret() {
+            Rule::Credential.placeholder().into()
+        } else {
+            String::from(sanitizer.sanitize(&content)).into()
+        };
+        // A text with nothing to hide keeps its escapes: a model's history must not change.
+        (safe != content).then(|| to_json(&&*safe))
+    }
+}
+
+impl Container {
+    /// For the texts under the key under way.
+    fn demand(&self) -> Strength {
+        self.inherited.max(match self.key {
+            Key::Error => Strength::Credentials,
+            Key::Trace => Strength::Everything,
+            _ => Strength::Nothing,
+        })
+    }
+
+    fn read_label(&mut self, label: Text) {
+        let ends_with = |ending: &str| label.has_before(label.len(), ending);
+        // LangChain's `on_tool_error` and its kin, and the `mcp_call` of OpenAI's Responses
+        self.is_tool |= label.has_any(0, "tool|on_tool") || ends_with("_call");
+        self.is_media |= words!("image image_url audio").contains(label.0);
+        if ["error", "failed", "failure", "exception", "rejected", "fatal"].into_iter().any(ends_with)
+            && !label.has(0, "no_")
+        {
+            self.has_failed = Some(true);
+        } else if label.0 == b"success" {
+            self.has_failed = self.has_failed.or(Some(false));
+        }
+    }
+}
+
+/// The end of a string whose content goes on at `from`, and whether it ends there. JSON's have no line break, so a
+/// stray quote ends with its line.
+fn string_end(bytes: &[u8], from: usize) -> (usize, bool) {
+    let text = Text(bytes);
+    let mut at = from;
+    loop {
+        let mark = text.skip_to(at, b'"', b'\\');
+        let line_end = text.until(mark).skip_to(at, b'\n', b'\r');
+        match bytes.get(mark) {
+            _ if line_end < mark => return (line_end, true),
+            Some(b'"') => return (mark + 1, true),
+            Some(_) if mark + 1 < bytes.len() => at = mark + 2,
+            _ => return (mark, false),
+        }
+    }
+}

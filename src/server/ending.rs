@@ -1,0 +1,111 @@
+//! The last event of a stream that broke off. One that merely stopped could pass for a finished answer.
+
+use super::incident::Incident;
+use super::problem;
+use crate::base::json::Json;
+use crate::base::text::pieces;
+use crate::base::to_json::{Object, Raw, to_json};
+use crate::protocols::index::Index;
+use crate::protocols::packets::{Framing, Packet, sse_lines};
+use crate::protocols::table::Protocol;
+use crate::protocols::tables::{COMMON, PROTOCOLS};
+use crate::protocols::{Event, Meaning};
+use std::sync::OnceLock;
+
+/// A protocol shows in its first events.
+const MAX_TELLING_EVENTS: usize = 8;
+
+/// What a stream has shown so far.
+#[derive(Default)]
+pub struct Ending {
+    protocol: Option<&'static Protocol>,
+    events: usize,
+    pub framing: Option<Framing>,
+    recalled: Option<String>,
+    /// Its last event was its end or a fatal error, so a break loses nothing.
+    pub is_over: bool,
+    /// It says where to go on, so its client reconnects after a break, but not after an error event.
+    pub is_resumable: bool,
+}
+
+impl Ending {
+    /// Learns the protocol from an event, from the request's body, or from headers as one object.
+    pub fn recognise(&mut self, event: Event) {
+        let shows = |protocol: &&Protocol| protocol.signature.iter().any(|sign| event.find(sign.pattern).is_some());
+        self.protocol = self.protocol.or_else(|| PROTOCOLS.iter().find(shows));
+        self.recall(event);
+    }
+
+    fn recall(&mut self, event: Event) {
+        let found = self.protocol.into_iter().flat_map(|it| it.recalls).find_map(|sign| event.find(sign.pattern));
+        if let Some(found) = found.filter(|found| !found.value.is_container() && found.value.source().len() <= 128) {
+            self.recalled = Some(found.value.source().to_owned());
+        }
+    }
+
+    pub fn read(&mut self, source: &str, packet: &Packet, failure: Option<Meaning>) {
+        let event = packet.event();
+        if packet.framing == Framing::Sse && !self.is_resumable {
+            self.is_resumable = sse_lines(source).any(|line| line.field == "id" && !line.value.is_empty());
+        }
+        if packet.name.is_empty() && packet.payload.is_empty() {
+            return;
+        }
+        self.framing = self.framing.or(Some(packet.framing));
+        self.events += 1;
+        if self.events <= MAX_TELLING_EVENTS {
+            self.recognise(event)
+        } else {
+            self.recall(event)
+        }
+        if event.payload.source() == "[DONE]"
+            || matches!(failure, Some(Meaning::Error | Meaning::RunError))
+            || is_end(event)
+        {
+            self.is_over = true;
+        } else if self.is_over {
+            // An agent's stream may hold several answers.
+            self.is_over = !PROTOCOLS.iter().flat_map(|it| it.starts).any(|sign| event.find(sign.pattern).is_some())
+                && event.find("choices|candidates").is_none();
+        }
+    }
+
+    /// The name and the payload of an event that tells of `incident`.
+    pub fn last_event(&self, incident: &Incident) -> (&'static str, String) {
+        let last_event = &self.protocol.unwrap_or(&PROTOCOLS[COMMON]).last_event;
+        let recalled = self.recalled.as_deref().unwrap_or("null");
+        let mut parts = pieces(last_event.data, b'$');
+        let mut data = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            let rest = part.trim_start_matches(|it: char| it.is_ascii_lowercase());
+            data += &match part.strip_suffix(rest).unwrap_or_default() {
+                "message" => to_json(&incident.marked_message(true)),
+                "code" => to_json(&incident.code()),
+                "reference" => to_json(&incident.reference),
+                "recalled" => recalled.to_owned(),
+                "next" => to_json(&(Json::new(recalled).number().map_or(self.events as f64, |last| last + 1.0) as u32)),
+                _ => to_json(&Object(&[
+                    // Where the event has a message of its own, SDKs pass nothing but this one on.
+                    ("message", &incident.marked_message(last_event.data.contains("$message"))),
+                    ("type", &incident.outward.kind.name()),
+                    ("code", &incident.code()),
+                    ("reference", &incident.reference),
+                    ("cause", &problem::cause(incident).as_deref().map(Raw)),
+                ])),
+            };
+            data += rest;
+        }
+        (last_event.name, data)
+    }
+}
+
+fn is_end(event: Event) -> bool {
+    static INDEX: OnceLock<(Index, Vec<&str>)> = OnceLock::new();
+    let (index, patterns) = INDEX.get_or_init(|| {
+        let signs = PROTOCOLS.iter().flat_map(|protocol| protocol.ends.iter().chain(protocol.aborts));
+        let (mut index, patterns): (_, Vec<_>) = (Index::default(), signs.map(|sign| sign.pattern).collect());
+        patterns.iter().enumerate().for_each(|(number, pattern)| index.add(pattern, number));
+        (index, patterns)
+    });
+    index.candidates(event).into_iter().any(|number| event.find(patterns[number]).is_some())
+}

@@ -1,0 +1,131 @@
+//! Makes one whole event safe. Its framing reaches the client as it was.
+
+use super::answer::without_cut_word;
+use super::data::{MAX_TEXT_BYTES, Scanner, Strength};
+use super::ending::Ending;
+use super::incident::{Incident, Origin};
+use super::rewrite::Rewriter;
+use super::{Settings, text};
+use crate::base::json::Json;
+use crate::base::text::{boundary, part};
+use crate::decode::{Evidence, frame};
+use crate::protocols::packets::{Framing, Packet, sse_lines};
+use crate::protocols::tables::{COMMON, PROTOCOLS, common};
+use crate::protocols::{self, Failure, Meaning};
+
+/// Where events come from, which says how much their shapes may be trusted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    Stream,
+    /// A plain text can report a failed step.
+    Socket,
+    /// A JSON body that the app made. It is an error only if it shows its protocol.
+    OwnDocument,
+}
+
+pub struct Events {
+    pub source: Source,
+    pub scanner: Scanner,
+    pub ending: Ending,
+    /// Each with the event as it came.
+    pub incidents: Vec<(String, Incident)>,
+    has_failed: bool,
+}
+
+impl Events {
+    pub fn new(source: Source, ending: Ending) -> Self {
+        Self { source, scanner: Scanner::new(Strength::Nothing), ending, incidents: Vec::new(), has_failed: false }
+    }
+
+    pub fn push(&mut self, settings: &Settings, bytes: &[u8], output: &mut Vec<u8>) {
+        // Clients read past a byte that is no UTF-8, so it must not hide an error.
+        let event = std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into);
+        let Some(packet) = Packet::of(&event) else { return self.push_text(settings, &event, bytes, output) };
+        let failure = protocols::read(packet.event()).failure.filter(|failure| self.is_known(failure, &packet));
+        self.ending.read(&event, &packet, failure.map(|it| it.meaning));
+
+        let mut payload = None;
+        if let Some(failure) = failure.filter(|it| it.meaning != Meaning::FailedFinish || !self.has_failed) {
+            let incident = self.incident(settings, failure, packet.framing);
+            self.has_failed |= failure.meaning != Meaning::FailedStep;
+            if failure.meaning == Meaning::FailedStep {
+                self.scanner.failed_step =
+                    offset(failure.subject.source(), &event).filter(|_| event.len() == bytes.len());
+            } else if failure.meaning != Meaning::FailedFinish {
+                let protocol = &PROTOCOLS[failure.protocol];
+                let rewriter =
+                    Rewriter { settings, incident: &incident, protocol, source: &packet.payload, replaced: Vec::new() };
+                payload = Some(rewriter.rewrite(failure.subject));
+            }
+            self.incidents.push((event.to_string(), incident));
+        }
+        if payload.is_none() && text::opens_as_error(packet.payload.as_bytes()) {
+            payload = Some(settings.credentials.sanitize(&packet.payload).into()).filter(|it| *it != packet.payload);
+        }
+        let reframed = payload.map(|payload| reframe(&event, &packet, &payload));
+        self.scanner.push(settings, reframed.as_ref().map_or(bytes, String::as_bytes), true, output);
+    }
+
+    fn push_text(&mut self, settings: &Settings, event: &str, bytes: &[u8], output: &mut Vec<u8>) {
+        if self.source == Source::Socket && frame::is_failed_step(event) {
+            let incident = settings.incident(&Evidence::of_text(event), event, Origin::Upstream);
+            self.incidents.push((event.to_owned(), incident));
+            text::hide(&settings.own.sanitizer, bytes, output);
+        } else if text::opens_as_error(bytes) {
+            text::hide(&settings.credentials, bytes, output);
+        } else {
+            self.scanner.push(settings, bytes, true, output);
+        }
+    }
+
+    /// A field named `error` in other data is no reason to change it.
+    fn is_known(&self, failure: &Failure, packet: &Packet) -> bool {
+        let has = |pattern: &str| packet.event().find(pattern).is_some();
+        match self.source {
+            Source::OwnDocument => {
+                PROTOCOLS.iter().flat_map(|it| it.signature).any(|it| has(it.pattern)) && failure.protocol != COMMON
+            }
+            _ => failure.protocol != COMMON || has(common::DECLARED),
+        }
+    }
+
+    fn incident(&self, settings: &Settings, failure: Failure, framing: Framing) -> Incident {
+        // An error may stand after a megabyte of answer.
+        let subject = failure.subject.get("error").filter(|_| failure.subject.source().len() > MAX_TEXT_BYTES);
+        let source = subject.unwrap_or(failure.subject).source();
+        let end = boundary(source, MAX_TEXT_BYTES);
+        let source = if end < source.len() { without_cut_word(part(source, 0, end)) } else { source };
+        let evidence = frame::evidence_of(Failure { subject: Json::new(source), ..failure }, framing);
+        settings.incident(&evidence, source, if settings.is_upstream_the_app { Origin::Own } else { Origin::Upstream })
+    }
+}
+
+/// Where `inner` begins, if it is a slice of `outer`.
+fn offset(inner: &str, outer: &str) -> Option<usize> {
+    inner.as_ptr().addr().checked_sub(outer.as_ptr().addr()).filter(|&start| start < outer.len())
+}
+
+/// `event` with another payload. Its comments, unknown fields and further arguments go, since they may say more.
+fn reframe(event: &str, packet: &Packet, payload: &str) -> String {
+    if packet.framing != Framing::Sse {
+        let Some(start) = offset(&packet.payload, event) else { return event.to_owned() };
+        let rest = part(event, start + packet.payload.len(), event.len());
+        let rest = if packet.framing == Framing::SocketIo && rest.contains(']') { "]" } else { rest };
+        return [part(event, 0, start), payload, rest].concat();
+    }
+    let mut output = String::new();
+    let mut payload = Some(payload);
+    for line in sse_lines(event) {
+        if line.is_data() {
+            let start = offset(line.value, line.source).unwrap_or(line.source.len());
+            let (prefix, line_end) =
+                (part(line.source, 0, start), part(line.source, start + line.value.len(), line.source.len()));
+            let separator = [if line_end.is_empty() { "\n" } else { line_end }, prefix].concat();
+            output
+                .extend(payload.take().map(|payload| [prefix, &payload.replace('\n', &separator), line_end].concat()));
+        } else if matches!(line.field, "event" | "id" | "retry") || line.source.trim_ascii().is_empty() {
+            output.push_str(line.source);
+        }
+    }
+    output
+}
