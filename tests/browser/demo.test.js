@@ -294,7 +294,7 @@ test("the page starts without the engine, which is a chunk of its own", async (t
   const page = await newTab(t, browser);
   await page.route("**/*.js", async (route) => {
     const response = await route.fetch();
-    return (await response.body()).length > 150_000 ? route.abort() : route.fulfill({ response });
+    return (await response.text()).includes("WebAssembly.Instance") ? route.abort() : route.fulfill({ response });
   });
   const refused = page.waitForEvent("requestfailed");
   await page.goto(url);

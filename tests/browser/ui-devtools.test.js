@@ -48,7 +48,7 @@ test("nothing moves if the user prefers reduced motion", async (t) => {
   assert.equal(await animation(), "arrive");
 });
 
-test("unmounting leaves no element or listener, and a new mount recalls only the expired session", async (t) => {
+test("unmounting leaves no element or listener, and a new mount shows the expired session and what no view has shown", async (t) => {
   const { page, devtools, mount, send } = await open(t);
   await page.clock.install();
   async function footprint() {
@@ -66,7 +66,8 @@ test("unmounting leaves no element or listener, and a new mount recalls only the
   await page.clock.runFor(2000);
   assert.deepEqual(await footprint(), before);
   await mount();
-  assert.deepEqual([await page.getByRole("alertdialog").count(), await page.locator("li").count()], [1, 0]);
+  assert.equal(await page.getByRole("alertdialog").count(), 1);
+  assert.deepEqual(await page.locator("li strong, #m1 strong").allTextContents(), ["Server problem"]);
 });
 
 test("after 100,000 errors, DOM nodes, listeners and memory are flat", async (t) => {
