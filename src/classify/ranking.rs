@@ -33,6 +33,9 @@ impl<'a> RuleMatcher<'a> {
         }
         if evidence.status.is_some_and(is_refusal) && !matcher.has(Clue::AboutModels) {
             matcher.clues.push(Clue::OrdinaryRefusal);
+            if matches!(evidence.status, Some(400 | 422)) {
+                matcher.clues.push(Clue::FormRefusal);
+            }
         }
         matcher
     }

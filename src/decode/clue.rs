@@ -46,6 +46,8 @@ pub enum Clue {
     StatusInWords,
     /// A 4xx with no sign of a model: most likely an app refuses a form, whose fields may be named like any cause.
     OrdinaryRefusal,
+    /// The same, as a 400 or a 422.
+    FormRefusal,
     /// It may be about a language model.
     AboutModels,
     /// It is worded as a form's complaint about a field, whose name may be any cause's.

@@ -7,7 +7,7 @@ use crate::decode::Clue::*;
 /// Things other than language models that have models.
 const OTHER_MODELS: &str = "car model|vehicle|device model|3d model|data model|model year|型号";
 
-const NO_KEY: &str = "no key found|auth token not set|default credentials|no api key|without api key|\
+const NO_KEY: &str = "no key found|auth token is not set|default credentials|no api key|without an API key|\
     no auth credential|未提供令牌";
 
 #[rustfmt::skip]
@@ -33,10 +33,10 @@ pub const ROWS: &[Row] = rows! {
     "key.rejected" => ProviderAuth {
         phrases: "security token included|expired key|invalid key .|request signature|key错误|密钥错误|无效令牌|\
             令牌状态不可用",
-        terms: [KEY, (INVALID, EXPIRED, "leaked|disabled|deactivated|suspended|rejected|not right|malformed|blocked|\
+        terms: [KEY, (INVALID, EXPIRED, "leaked|disabled|deactivated|suspended|rejected|is not right|malformed|blocked|\
             停用|禁用|验证失败")],
         within: 6,
-        veto_terms: "no api key|not provide",
+        veto_terms: "no api key|not provided",
     } "The API key you gave is not valid";
     "key.absent" => ProviderAuth / MissingKey {
         phrases: NO_KEY,
@@ -45,10 +45,10 @@ pub const ROWS: &[Row] = rows! {
         needs_clues: [Status(401)],
     } "401 You didn't provide an API key";
     "key.missing" => Config / MissingKey {
-        phrases: (NO_KEY, "missing credential|no credential|not locate credential|not load credential|\
-            not resolve authentication"),
-        terms: [KEY, (UNSET, "not found|not find|need|require|enter|add|configure|set up|set|provide|请先|请输入|请填|\
-            请配置|必须|未找到")],
+        phrases: (NO_KEY, "missing credential|no credential|cannot locate credential|cannot load credential|\
+            cannot resolve authentication"),
+        terms: [KEY, (UNSET, "not found|cannot find|need|require|enter|add|configure|set up|set|provide|请先|请输入|\
+            请填|请配置|必须|未找到")],
         within: 6,
         veto_terms: "missing variable",
         veto_clues: [Status(401), FormComplaint],
@@ -61,26 +61,26 @@ pub const ROWS: &[Row] = rows! {
     "region.blocked" => Forbidden / RegionBlocked {
         phrases: "geo blocked",
         terms: ["country|countries|region|territory|user location|in location|地区|国家|区域", (UNSUPPORTED,
-            "not available|unavailable|not allow|restricted|blocked|not serve|不可用|无法使用|限制")],
-        veto_terms: "not connect",
+            "not available|unavailable|not allowed|restricted|blocked|does not serve|不可用|无法使用|限制")],
+        veto_terms: "cannot connect",
     } "This model is not available in your country";
 
     "input.no-endpoint" => NotFound / UnsupportedInput { terms: ["no endpoints found", "support"], within: 4 }
         "No endpoints found that support tool use";
     "input.unsupported" => Validation / UnsupportedInput {
-        phrases: "not multimodal|not vision|unknown variant image_url|invalid part type|enable auto tool choice|\
-            must support|not supported by model",
+        phrases: "is not multimodal|is not a vision|unknown variant image_url|invalid part type|\
+            enable auto tool choice|must support|not supported by model",
         terms: ["image|image_url|vision|multimodal|audio|video|video_url|pdf|file content|attachment|tool|tool_use|\
             function call|thinking|reasoning|code execution|web search|search|图片|图像|视觉|多模态|工具|思考",
-            (UNSUPPORTED, "not enabled|not accept")],
+            (UNSUPPORTED, "is not enabled|does not accept")],
         within: 5,
         veto_terms: "format|mime|media type|file type|unsupported parameter|unsupported value|support parameter|schema|\
             temperature|top_p|property|mcp error|thinking type|格式",
         veto_clues: [OrdinaryRefusal],
     } "llama2 does not support tools";
     "parameter.unsupported" => Validation / UnsupportedParameter {
-        phrases: "extra inputs not permitted|extra fields not permitted|unsupported value|invalid schema for|\
-            invalid json payload|system messages not allowed",
+        phrases: "extra inputs are not permitted|extra fields are not permitted|unsupported value|invalid schema for|\
+            invalid json payload|system messages are not allowed",
         terms: ["parameter|param|argument|property|json schema|参数", (UNSUPPORTED, "unknown|unrecognized|deprecated")],
         within: 6,
         veto_terms: "image format",
@@ -90,17 +90,17 @@ pub const ROWS: &[Row] = rows! {
         terms: ["temperature|top_p|max tokens|max completion tokens|tool_choice|parallel_tool_calls|response_format|\
             stream_options|reasoning_effort|budget_tokens|enable_thinking|frequency_penalty|presence_penalty|logprobs|\
             cache_control|stop sequence|thinking type|service_tier|system role|developer role", (UNSUPPORTED, INVALID,
-            "must|should|required|deprecated|not allow|not permitted|only|range|not set|too large|too small|at least|\
-            at most|exceed|unavailable|not enabled|范围|必须")],
+            "must|should|required|deprecated|not allowed|not permitted|only|range|not set|too large|too small|at least|\
+            at most|exceeded|unavailable|is not enabled|范围|必须")],
         veto_terms: "invalid openai response",
         veto_clues: [OrdinaryRefusal],
     } "temperature is deprecated for this model";
 
     "model.missing" => NotFound / ModelNotFound {
-        phrases: "unknown model|invalid model|unsupported model|not known model|no such model|model not supported .|\
-            try pulling|no endpoints found|no available channel|no allowed providers|on demand throughput|\
-            not chat model|valid model identifier|not deployed|with selected model|pull model manifest|\
-            model not supported when|无可用渠道|不支持模型",
+        phrases: "unknown model|invalid model|unsupported model|is not a known model|no such model|\
+            model is not supported .|try pulling|no endpoints found|no available channel|no allowed providers|\
+            on-demand throughput|is not a chat model|valid model identifier|not deployed|with the selected model|\
+            pull model manifest|model is not supported when|无可用渠道|不支持模型",
         terms: [MODEL, (MISSING, "decommissioned|deprecated|retired|end of life|no longer available|\
             no longer supported|not installed|not downloaded|下线|未开通|未安装")],
         within: 6,
@@ -115,12 +115,12 @@ pub const ROWS: &[Row] = rows! {
         veto_clues: [FieldIssue, Status(503)],
     } "The provided model identifier is invalid";
     "model.closed" => Forbidden / ModelNotFound {
-        phrases: "not access model with",
+        phrases: "does not have access to the model with",
         terms: [MODEL, DENIED],
         veto_terms: OTHER_MODELS,
     } "This key is not allowed to access the model";
     "model.refused" => Forbidden / ModelNotFound {
-        terms: [MODEL, "not access|only|limited to|仅限|限制为"],
+        terms: [MODEL, "does not have access|only|limited to|仅限|限制为"],
         needs_clues: [Status(403)],
         veto_terms: (OTHER_MODELS, "token"),
     } "403 Your project does not have access to the model";
@@ -128,19 +128,19 @@ pub const ROWS: &[Row] = rows! {
         r#"{"status": 404, "message": "model: claude-0"}"#;
     "endpoint.wrong" => NotFound / EndpointNotFound {
         phrases: "404 page not found|invalid url (post|invalid url (get|unknown request url|unexpected endpoint|\
-            endpoint not found|route not found|no route for|not route|no handler found|unsupported openapi method|\
-            invalid base url|method not allowed|. not post .|. not get .|html instead of|returned html|接口不存在|\
-            地址错误|地址填写错误",
+            endpoint not found|route not found|no route for|cannot route|no handler found|unsupported openapi method|\
+            invalid base url|method not allowed|. cannot POST .|. cannot GET .|html instead of|returned html|\
+            接口不存在|地址错误|地址填写错误",
         terms: ["route post|route get", "not found"],
         within: 3,
     } "Cannot POST /v2/chat";
 
     "setup.missing" => Config {
-        phrases: "provider not provided|settings not found|no models loaded|model required .|configuration error|\
-            invalid configuration|invalid config|misconfigured|not configure|config validation|must setup|\
-            must configure|first configure|not set up|no valid provider|provider not found|unknown provider|\
-            unsupported provider|provider not set|not configured|not properly configured|model not loaded|\
-            . invalid url .|. select model .|配置错误|配置无效|未配置|没有配置|请先配置|请选择模型|请配置",
+        phrases: "provider not provided|settings not found|no models loaded|model is required .|configuration error|\
+            invalid configuration|invalid config|misconfigured|cannot configure|config validation|must set up|\
+            must configure|first configure|is not set up|no valid provider|provider not found|unknown provider|\
+            unsupported provider|provider is not set|not configured|not properly configured|model is not loaded|\
+            . invalid url .|. select a model .|配置错误|配置无效|未配置|没有配置|请先配置|请选择模型|请配置",
         terms: ["environment variable|env var|base url|endpoint|default model|config|configuration|环境变量", (UNSET,
             "not selected|requires setting")],
         within: 3,
@@ -151,7 +151,7 @@ pub const ROWS: &[Row] = rows! {
         within: 2,
     } "No model selected";
     "account.blocked" => Forbidden {
-        phrases: "must verified|user disabled|user banned|封禁|风控",
+        phrases: "must be verified|user is disabled|user is banned|封禁|风控",
         terms: ["account|organization|账户|账号|用户", "suspended|banned|deactivated|disabled|terminated|locked|\
             blocked|禁用|停用|锁定|风险"],
         within: 4,

@@ -11,10 +11,10 @@ const PER_MINUTE: &str = "per minute|per min|per second|tpm|rpm|qps|每分钟|�
 #[rustfmt::skip]
 pub const ROWS: &[Row] = rows! {
     "payment.declined" => Quota / PaymentDeclined {
-        phrases: "unpaid|past due|outstanding invoice|instrument declined|update your payment|no payment source|\
-            card number|different payment method|card does not support",
-        terms: ["card|payment|支付|付款", "declined|expired|expiration|security code|insufficient funds|rejected|\
-            failed|unsuccessful|失败"],
+        phrases: "past due|outstanding invoice|instrument declined|update your payment|no payment source|card number|\
+            different payment method|card does not support|unpaid invoice|invoice is unpaid|unpaid balance",
+        terms: ["card|payment|支付|付款|bank", "declined|expired|expiration|security code|insufficient funds|rejected|\
+            failed|unsuccessful|失败|cannot process|not accepted|cannot charge"],
         within: 4,
         veto_terms: "rate limit|gift card",
     } "Your payment was declined";
@@ -37,13 +37,13 @@ pub const ROWS: &[Row] = rows! {
         veto_clues: [FormComplaint],
     } "You have used up your daily quota";
     "quota.resets" => Quota / UsageWindow {
-        phrases: "hit limit|reached limit|session limit|usage limit|usage cap|quota|限额|额度",
+        phrases: "hit your limit|reached your limit|session limit|usage limit|usage cap|quota|限额|额度",
         needs_terms: "reset|regain access|try again at|重置|恢复",
         veto_terms: PER_MINUTE,
         veto_clues: [ShortWait],
     } "You've hit your limit · resets 3pm";
     "quota.long-wait" => Quota / UsageWindow {
-        phrases: "quota|limit|exhaust|额度",
+        phrases: "quota|limit|exhausted|额度",
         needs_clues: [LongWait],
         veto_clues: [ServerFault],
     } "All accounts are limited. Try again in 5h.";
@@ -54,23 +54,24 @@ pub const ROWS: &[Row] = rows! {
         veto_clues: [FormComplaint],
     } "Quota exceeded for requests per minute";
     "plan.required" => Quota / PlanRequired {
-        phrases: "plan has expired|premium feature|pro feature|paid users|upgrade is required|. your plan does not",
+        phrases: "plan has expired|premium feature|pro feature|paid users|upgrade is required|. your plan does not|\
+            part of your plan|premium users|subscribe to unlock|subscribe to continue|subscription was paused",
         terms: ["subscription|trial|license|membership|current plan|pricing plan|free plan|paid plan|pro plan|\
             higher plan|enterprise plan|套餐|订阅|会员|试用|business plan|premium plan", "expired|ended|inactive|\
             non active|no active|not active|required|requires|need|not included|not available|only available|\
             available on|not supported|到期|过期|不支持|not allowed"],
         within: 6,
         veto_terms: KEY,
-        veto_clues: [FormComplaint],
+        veto_clues: [FormComplaint, FormRefusal],
     } "Your free trial has ended";
     "quota.spent" => Quota {
-        phrases: "more credit|add credit|purchase credit|buy credit|no credit|credit balance|payment required|top up|\
-            recharge|arrears|overdue|billing detail|enable billing|billing hard limit|key limit exceeded|\
-            crossed budget|no quota|with quota|inference limit|purchase more|billing issue|good standing|\
+        phrases: "more credits|add credits|purchase credits|buy credits|no credits|credit balance|payment required|\
+            top up|recharge|arrears|overdue|billing details|enable billing|billing hard limit|key limit exceeded|\
+            crossed the budget|no quota|with quota|inference limit|purchase more|billing issue|good standing|\
             billing account|欠费|充值|资源包|请购买",
         terms: ["quota|credit|balance|budget|funds|usage limit|spend limit|free tier|free trial|free usage|allowance|\
-            token usage|free message|spending cap|message limit|额度|余额|配额|积分|点数|用量|免费次数", (USED_UP,
-            "too low|negative|no remaining")],
+            token usage|free message|spending cap|message limit|额度|余额|配额|积分|点数|用量|免费次数|generations",
+            (USED_UP, "too low|negative|no remaining")],
         veto_terms: "gift card",
         veto_clues: [FormComplaint],
         in_tools: true,

@@ -153,8 +153,10 @@ pub const PLATFORMS: &[Row] = rows! {
         codes: "card_error incorrect_cvc invalid_cvc incorrect_number generic_decline",
         classes: "StripeCard Card",
     } r#"{"error": {"type": "card_error"}}"#;
-    "code.deployment" => Unavailable { codes: "DEPLOYMENT_BLOCKED DEPLOYMENT_DISABLED DEPLOYMENT_PAUSED" }
-        "402: PAYMENT_REQUIRED\nCode: DEPLOYMENT_DISABLED";
+    "code.deployment" => Unavailable {
+        codes: "DEPLOYMENT_BLOCKED DEPLOYMENT_DISABLED DEPLOYMENT_PAUSED",
+        despite: [Status(402), Status(403)],
+    } "402: PAYMENT_REQUIRED\nCode: DEPLOYMENT_DISABLED";
     "code.file" => Validation / BadAttachment { codes: "LIMIT_FILE_SIZE LIMIT_FILE_COUNT" }
         r#"{"code": "LIMIT_FILE_COUNT"}"#;
 };

@@ -24,11 +24,11 @@ pub const ROWS: &[Row] = rows! {
     "faint.answer" => LlmParse {
         classes: "JSONDecode JSONParse TypeValidation",
         clues: [JsonRpc(-32006)],
-        phrases: "invalid json|not valid json|not parse json|json parse|end of json|in json at|expecting value|\
+        phrases: "invalid json|is not valid JSON|cannot parse json|json parse|end of json|in json at|expecting value|\
             unterminated string|json decode|type validation|after json|json data|looking for beginning|\
-            after array element|not deserialize|not unmarshal|json解析|json格式|解析失败|json失败|json不完整|\
+            after array element|cannot deserialize|cannot unmarshal|json解析|json格式|解析失败|json失败|json不完整|\
             格式不正确|格式错误",
-        terms: ["response|reply|响应", "invalid|malformed|not parse|unexpected|not process|format|无效|格式"],
+        terms: ["response|reply|响应", "invalid|malformed|cannot parse|unexpected|cannot process|format|无效|格式"],
         within: 3,
         veto_terms: "json body|request body",
         veto_clues: [Page],
@@ -41,19 +41,20 @@ pub const ROWS: &[Row] = rows! {
         phrases: "internal error|server error|server side|server encountered|upstream error|upstream request failed|\
             upstream failure|. model error|provider returned error|panic|内部错误|服务器错误|服务异常|服务器异常|\
             服务错误|服务调用失败|系统错误|系统异常|上游|invocation failed|function has crashed|resource limits|\
-            internal problem|worker threw|non-2xx|server components render",
+            internal problem|worker threw|non-2xx|server components render|on our end|on our side|server failed|\
+            server could not",
         veto_terms: ". internal error occurred .",
     } "服务器内部错误";
     "faint.login" => SessionExpired {
-        phrases: ". unauthorized|unauthorized .|invalid token .|invalid access token|invalid jwt|\
-            authentication required|未授权|未认证",
+        phrases: ". unauthorized|invalid token .|invalid access token|invalid jwt|authentication is required|未授权|\
+            未认证",
         terms: ["no|missing", "cookie ."],
         within: 3,
         veto_terms: DENIED,
     } "Unauthorized";
     "faint.key" => ProviderAuth {
         phrases: ("authentication failed|authentication error|auth error|invalid authentication|invalid credential|\
-            not authenticate|login failed|login error|鉴权失败|认证失败|身份验证失败|令牌|登录失败", KEY),
+            cannot authenticate|login failed|login error|鉴权失败|认证失败|身份验证失败|令牌|登录失败", KEY),
         needs_clues: [Provider],
     } "DeepSeek: authentication failed";
     "faint.file" => Validation / BadAttachment {
@@ -63,11 +64,20 @@ pub const ROWS: &[Row] = rows! {
         within: 4,
         veto_terms: "open files",
     } "Only PNG files are allowed";
+    "faint.reload" => Conflict / StalePage {
+        terms: ["reload|refresh", "page", "expired|updated|outdated|version"],
+        within: 10,
+    } "The form has expired, so reload the page";
+    "faint.install" => Config / MissingDependency {
+        phrases: "must be installed|needs to be installed|. install|installed correctly",
+        veto_terms: "failed",
+    } "Docker must be installed";
     "faint.forbidden" => Forbidden {
         codes: "EACCES EPERM",
         phrases: (DENIED, "forbidden|permission denied|insufficient permission|authentication failed|bad credential|\
-            request blocked|blocked by|blocked .|restricted|not authenticate|login failed|gated repo|拒绝访问|禁止访问|\
-            鉴权失败|认证失败|受限|未开通|拦截|登录失败|winerror 5|errno 13|row-level security"),
+            request blocked|blocked by|blocked .|restricted|cannot authenticate|login failed|gated repo|拒绝访问|\
+            禁止访问|鉴权失败|认证失败|受限|未开通|拦截|登录失败|winerror 5|errno 13|row-level security|unauthorized|\
+            does not have access|insufficient scope"),
     } "Permission denied";
     "faint.request" => Validation {
         codes: "graphql_parse_failed",
@@ -75,7 +85,7 @@ pub const ROWS: &[Row] = rows! {
         clues: [JsonRpc(-32600), JsonRpc(-32602), JsonRpc(-32700)],
         phrases: "bad request|invalid request|invalid argument|invalid parameter|invalid params|invalid input|\
             invalid message|invalid value|invalid prompt|validation failed|failed validation|validation error|\
-            unprocessable|field required|missing required|missing parameter|bad user input|failed precondition|\
+            unprocessable|field is required|missing required|missing parameter|bad user input|failed precondition|\
             out of range|payload too large|entity too large|request too large|参数错误|参数有误|参数无效|参数非法|\
             不能为空",
         terms: ["parameter|param|field", INVALID],
@@ -88,7 +98,8 @@ pub const ROWS: &[Row] = rows! {
             has been deleted$|no longer available|no longer exists"),
     } "对话不存在";
     "faint.conflict" => Conflict {
-        phrases: "conflict|already exist|already registered|already taken|not canceled|冲突|已存在|already in use",
+        phrases: "conflict|already exists|already registered|already taken|cannot be canceled|冲突|已存在|\
+            already in use",
         retryable: false,
     } "Name already taken";
     "faint.unsupported" => Validation { clues: [JsonRpc(-32004), JsonRpc(-32005)], phrases: UNSUPPORTED }
@@ -97,13 +108,14 @@ pub const ROWS: &[Row] = rows! {
     "faint.node" => Workflow { phrases: "error in node" } "error in node fetch: critical";
     "faint.unavailable" => Unavailable {
         clues: [Page],
-        phrases: "unavailable|not available .|不可用|service offline|server is offline",
+        phrases: "unavailable|not available .|不可用|service offline|server is offline|back soon|\
+            technical difficulties|project is paused",
     } "<html><body>Back soon</body></html>";
     "faint.network" => Network {
         codes: "request_error",
         classes: "APIConnection Connect RemoteProtocol Transport Socket",
         clues: [Closed, BrowserEvent],
-        phrases: "not fetch|unreachable|not reach|disconnected|. network .|. aborted .|网络|offline",
+        phrases: "cannot fetch|unreachable|cannot reach|disconnected|. network .|. aborted .|网络|offline",
     } "Failed to fetch the list of chats";
     "faint.bug" => Unknown / AppBug {
         classes: "Reference Attribute Name Key Index NullPointer NullReference DataClone Assertion InvalidCharacter",
@@ -128,6 +140,8 @@ pub const VAGUE: &[Row] = rows! {
     "vague.storage" => Storage { phrases: "database|checkpoint|localstorage" } "Could not open the database";
     "vague.setup" => Config { phrases: "config|configuration|configure|configured|environment variable|环境变量|配置" }
         "Check your configuration";
+    "vague.wait" => RateLimit { clues: [ShortWait], phrases: "wait a minute|wait before" }
+        "Wait 30 seconds before you ask for another code";
     "vague.later" => Unknown {
         phrases: "try again later|try later|transient|稍后再|稍后重试|稍后请重试|过一会|retry$|try again in|temporary|\
             temporarily",
@@ -135,24 +149,25 @@ pub const VAGUE: &[Row] = rows! {
     } "That went wrong. Please try again later.";
     // An app's own rules, in the words that most apps use for them.
     "vague.allowance" => Quota {
-        phrases: "limited to|limit of|maximum number of|no more than",
-        terms: ["limit|maximum", "reached|hit"],
+        phrases: "limited to|limit of|maximum number of|no more than|too many|free tier|free plan|seats|quota|used all",
+        terms: ["limit|maximum", "reached|hit|exceeded"],
         veto_terms: "retries|attempts|size|characters|memory|mb|length|time limit",
     } "Each team is limited to 5 boards";
     "vague.conflict" => Conflict {
-        phrases: "already|in use|cannot be deleted|duplicated|has been modified|已经|name exists|name is taken",
+        phrases: "already|in use|cannot be deleted|duplicated|has been modified|已经|name exists|name is taken|\
+            someone else|another user|version mismatch|last admin|last owner",
         retryable: false,
     } "This seat was already booked";
     "vague.forbidden" => Forbidden {
         phrases: "permission|privileges|do not own|not a member|has been disabled|banned|权限|verify your email|\
-            another user's|other users|registration is closed",
+            registration is closed|rights|read-only|approval|turned off|allowlist|whitelist|guests|. you cannot",
         terms: ["only|must be|requires", "owner|admin|administrator|author|members"],
         within: 3,
     } "Only the owner can delete this project";
     "vague.rule" => Validation {
         phrases: "incorrect|must|may only|can only contain|at least|at most|is required|too short|too long|\
-            cannot be empty|cannot be blank|必须|不能|enter a valid|not a valid|cannot exceed|cannot be before|\
-            cannot contain|do not match|characters|is invalid$|. invalid email|. invalid phone|. invalid date|\
-            . invalid name",
+            cannot be empty|cannot be blank|必须|不能|enter a valid|is not a valid|cannot exceed|cannot be before|\
+            cannot contain|does not match|characters|is invalid$|. invalid email|. invalid phone|. invalid date|\
+            . invalid name|fill in|badly formatted|not a number|is missing$|too small|too large|yourself",
     } "A name may only contain letters";
 };

@@ -44,8 +44,7 @@ pub const ROWS: &[Row] = rows! {
     } "Has alcanzado el límite diario";
     "languages.rate" => RateLimit {
         phrases: "слишком часто|レート制限|분당|límite de velocidad|limite de taxa|limite de débit",
-        terms: [(LIMIT, "demasiadas|demasiados|muitas|trop de|zu viele|слишком много|多すぎ|集中|너무 많|كثيرة|كثير"),
-            REQUESTS],
+        terms: [(LIMIT, "demasiadas|muitas|trop de|zu viele|слишком много|多すぎ|集中|너무 많|كثيرة|كثير"), REQUESTS],
         within: 5,
     } "Zu viele Anfragen";
     "languages.quota" => Quota {

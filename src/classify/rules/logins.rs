@@ -4,8 +4,8 @@ use super::vocabulary::*;
 use crate::classify::row::{Row, rows};
 use crate::decode::Clue::*;
 
-const FAILED_LOGIN: &str = "authentication failed|auth failed|authentication required|authentication error|\
-    login failed|not authenticate|invalid credential|bad credential|invalid login|invalid password|认证失败";
+const FAILED_LOGIN: &str = "authentication failed|auth failed|authentication is required|authentication error|\
+    login failed|cannot authenticate|invalid credential|bad credential|invalid login|invalid password|认证失败";
 
 const SERVICES: &str = "mongo|mongodb|pymongo|postgres|postgresql|mysql|redis|database|smtp|imap|ldap|elasticsearch|\
     docker|ssh|s3|proxy authentication|stripe|数据库";
@@ -14,18 +14,19 @@ const SERVICES: &str = "mongo|mongodb|pymongo|postgres|postgresql|mysql|redis|da
 const ACCOUNTS: &str = "slack|notion|jira|gmail|google drive|google calendar|dropbox|connected account|connector|\
     integration";
 
-const SESSION_ENDED: &str = ". session expired|. session invalid|user session expired|session token expired|\
-    login expired|jwt expired|not authenticated|not signed in|not logged in|sign in again|log in again|re authenticate|\
-    login required|token expired|expired token|auth session missing|sign in expired|login first|must login|\
-    must logged in|need login|authentication expired|authorization expired|sign in to continue|log in to continue|\
-    session no longer valid|session timed out|重新登录|请先登录|请登录|未登录|授权过期|. you were signed out|\
-    . you were logged out";
+const SESSION_ENDED: &str = ". your session has expired|. session is invalid|user session expired|\
+    session token expired|login has expired|jwt expired|not authenticated|not signed in|not logged in|sign in again|\
+    log in again|re-authenticate|login is required|token has expired|expired token|auth session missing|\
+    sign-in has expired|log in first|must log in|must be logged in|need to log in|authentication expired|\
+    authorization expired|sign in to continue|log in to continue|session is no longer valid|session timed out|重新登录|\
+    请先登录|请登录|未登录|授权过期|. you were signed out|. you were logged out|need to be signed in|must be signed in|\
+    . please sign in$|. please log in$";
 
 /// Logins that say by themselves that they are someone else's.
 #[rustfmt::skip]
 pub const OTHERS: &[Row] = rows! {
     "login.git" => GitAuth {
-        phrases: "not read username|authentication failed for http|authentication failed for .|\
+        phrases: "cannot read username|authentication failed for http|authentication failed for .|\
             permission denied (publickey|git provider|support for password authentication|personal access token|\
             . bad credentials .",
         terms: ["github|gitlab|bitbucket", "token|pat", (INVALID, EXPIRED)],
@@ -42,14 +43,14 @@ pub const OTHERS: &[Row] = rows! {
     "login.form" => Validation {
         phrases: "invalid login credential|密码错误|密码不正确|验证码错误|auth/invalid-credential|weak password|\
             password is too|email not confirmed",
-        terms: ["password|pin|verification code|2fa|otp", (INVALID, "not match")],
+        terms: ["password|pin|verification code|2fa|otp", (INVALID, "does not match")],
         within: 4,
         veto_terms: "访问密码",
         despite: [Status(401)],
     } r#"{"status": 401, "message": "Wrong email or password"}"#;
     "login.oauth" => ProviderAuth / ProviderLogin {
         phrases: "invalid_grant|expired or revoked|reauthorize|reconnect your account|. auth login|codex login|\
-            claude login|reauthentication|sso session|sso login|needs to be reconnected",
+            claude login|reauthentication|sso session|sso login|needs to be reconnected|connect it again",
         terms: ["oauth", (EXPIRED, "refresh")],
         within: 4,
         veto_terms: ("invalid refresh token", KEY),
@@ -65,7 +66,8 @@ pub const SESSIONS: &[Row] = rows! {
         veto_terms: "upload|checkout",
     } "登录已过期";
     "session.refresh" => SessionExpired {
-        terms: ["refresh token|token refresh", (INVALID, EXPIRED, "failed|not found|already used|not refresh|missing")],
+        terms: ["refresh token|token refresh", (INVALID, EXPIRED, "failed|not found|already used|cannot refresh|\
+            missing")],
         despite: [Status(400)],
     } "Invalid Refresh Token: Already Used";
 };
@@ -75,17 +77,18 @@ pub const SESSIONS: &[Row] = rows! {
 pub const OWNERS: &[Row] = rows! {
     "owner.git" => GitAuth { clues: [GitHost], phrases: "github|gitlab|bitbucket|git", veto_terms: "copilot" }
         r#"{"status": 401, "url": "https://api.github.com/user"}"#;
-    "owner.service" => Config { phrases: SERVICES } "Redis: token expired";
+    "owner.service" => Config { phrases: SERVICES } "Docker: token expired";
     "owner.tool" => Tool { phrases: "error executing|tool|工具" } "Error executing search: 401 Unauthorized";
     "owner.account" => ProviderAuth / ProviderLogin { phrases: ACCOUNTS } "Slack: token expired";
     "owner.login" => ProviderAuth / ProviderLogin {
-        phrases: (SESSION_ENDED, "refresh token|token refresh"),
-        needs_clues: [Provider],
+        phrases: "login|logged in|signed in|sign in|log in|re-authenticate|token has expired|refresh token|\
+            token refresh|登录|session",
+        needs_terms: "chatgpt|claude|codex|copilot|gemini|openai|anthropic|qwen|oauth",
         veto_terms: KEY,
-    } "Your Claude login has expired";
+    } "Claude: you are not logged in";
     "owner.user" => SessionExpired {
         codes: "session_expired invalid_session_api_key",
-        phrases: "login expired|session expired|session token expired|refresh token|sign in expired",
+        phrases: "login has expired|session expired|session token expired|refresh token|sign-in has expired",
     } "Sync failed: 401, the session expired";
     "owner.provider" => ProviderAuth {
         clues: [Provider, Zhipu(1000), Zhipu(1001), Zhipu(1002), Zhipu(1003), Zhipu(1004)],

@@ -6,11 +6,12 @@ use crate::decode::Clue::*;
 
 const TIMEOUT: &str = "timed out|deadline exceeded|deadline expired|timeout of|timeout after|timeout exceeded|\
     timeout occurred|timeout while|timeout waiting|timeout error|request timeout|response timeout|gateway timeout|\
-    i o timeout|handshake timeout|connection timeout|connect timeout|read timeout|idle timeout|ping timeout|\
+    I/O timeout|handshake timeout|connection timeout|connect timeout|read timeout|idle timeout|ping timeout|\
     headers timeout|body timeout|statement timeout|stream timeout|execution timeout|invocation timeout|llm timeout|\
     due to timeout|initialisation timeout|acknowledgement timeout|took too long|took longer|time exceeded|\
-    taking too long|etimedout|not respond within|not respond in time|response within|no response after|时间过长|未响应|\
-    无响应|超时|逾時|server timeout|errno 110|errno 10060|winerror 10060|error 10060";
+    taking too long|etimedout|did not respond within|did not respond in time|response within|no response after|\
+    时间过长|未响应|无响应|超时|逾時|server timeout|errno 110|errno 10060|winerror 10060|error 10060|finish in time|\
+    complete in time|complete within";
 
 #[rustfmt::skip]
 pub const ROWS: &[Row] = rows! {
@@ -22,8 +23,8 @@ pub const ROWS: &[Row] = rows! {
         phrases: "out of memory|oom|oomkilled|bad_alloc|more system memory|insufficient system resources|\
             not enough resources|allocation failed|out of device memory|memory allocation|memory limit exceeded|显存|\
             内存不足|内存溢出",
-        terms: ["memory|vram|ram|buffer", "insufficient|not enough|requires more|exhausted|not allocate|too large for|\
-            no available"],
+        terms: ["memory|vram|ram|buffer", "insufficient|not enough|requires more|exhausted|cannot allocate|\
+            too large for|no available"],
         within: 4,
         veto_terms: "runtime crashed",
         despite: [Status(400)],
@@ -32,29 +33,29 @@ pub const ROWS: &[Row] = rows! {
         phrases: "runner process|model runner|llama runner|while running model|engine core|enginecore|cuda error|\
             ggml_assert|dxgi_error|device lost|model unloaded|unknown model architecture|error starting llama|\
             segmentation fault|sigsegv|sigbus|模型加载失败|加载模型失败",
-        terms: ["model|llama server|模型", "not load|error loading|load failed|crashed|died|exited|process terminated|\
-            not start|未成功加载|崩溃|启动失败"],
+        terms: ["model|llama server|模型", "cannot load|error loading|load failed|crashed|died|exited|\
+            process terminated|cannot start|未成功加载|崩溃|启动失败"],
         within: 3,
         veto_terms: "model list|model configuration",
         despite: [Status(400)],
     } "llama runner process has terminated: exit status 2";
     "service.busy" => Unavailable {
-        phrases: "overload|circuit breaker|server busy|service busy|system busy|too busy|at capacity|over capacity|\
-            no capacity|capacity exceeded|capacity exhausted|high demand|high load|high traffic|no healthy|\
-            no deployments available|no available account|no accounts available|no available provider|\
+        phrases: "overloaded|circuit breaker|server is busy|service is busy|system is busy|too busy|at capacity|\
+            over capacity|no capacity|capacity exceeded|capacity exhausted|high demand|high load|high traffic|\
+            no healthy|no deployments available|no available account|no accounts available|no available provider|\
             no provider available|under maintenance|for maintenance|temporarily unavailable|degraded|maximum capacity|\
-            capacity limit|heavy traffic|cooling down|unhealthy|still loading|warming up|service down|server down|\
-            outage|all accounts|queue full|upstream connect error|可用账号|繁忙|过载|负载|访问量过大|维护中|无可用|\
-            暂时不可用|暂不可用|服务不可用|排队|稍后再来",
+            capacity limit|heavy traffic|cooling down|unhealthy|still loading|warming up|service is down|\
+            server is down|outage|all accounts|queue is full|upstream connect error|可用账号|繁忙|过载|负载|访问量过大|\
+            维护中|无可用|暂时不可用|暂不可用|服务不可用|排队|稍后再来|shutting down|due to server shutdown",
         terms: [". model", "loading .|loading and"],
         within: 3,
         veto_terms: "rate limit",
     } "The engine is currently overloaded";
     "rate.limited" => RateLimit {
         clues: [RateLimited],
-        phrases: "rate limit|too many requests|too many messages|too many concurrent|throttle|resource exhausted|\
+        phrases: "rate limit|too many requests|too many messages|too many concurrent|throttled|resource exhausted|\
             too frequently|too quickly|too fast|slow down|request limit|concurrency|频繁|频率|限流|速率|限速|并发|过快|\
-            太快|请求过多|次数过多|too many attempts|too many failed|too often|only request this after",
+            太快|请求过多|次数过多|too many attempts|too many failed|too often|only request this after|too rapidly",
         veto_clues: [FormComplaint],
         despite: [Status(403)],
         in_tools: true,
@@ -66,7 +67,7 @@ pub const ROWS: &[Row] = rows! {
         classes: "Timeout APITimeout ReadTimeout ConnectTimeout ModelTimeout AgentRuntimeTimeout",
         clues: [MiniMax(1001)],
         phrases: TIMEOUT,
-        veto_terms: "file locked|network issue|session timed out",
+        veto_terms: "file is locked|network issue|session timed out",
         veto_clues: [FormComplaint],
         in_tools: true,
     } "请求超时";
@@ -93,10 +94,10 @@ pub const ROWS: &[Row] = rows! {
 pub const CONNECTIONS: &[Row] = rows! {
     "tls.certificate" => Network / Certificate {
         classes: "SSLCertVerification",
-        phrases: "self signed|certificate verify|certificate verification|verify first certificate|local issuer|\
-            . certificate expired|cause certificate expired|cert expired|cert authority|cert altname|. x509 .|pkix|\
-            unknownissuer|ssl certificate|tls certificate|verify certificate|certificate error|invalid certificate|\
-            ssl证书|证书验证|自签名|connection is not private",
+        phrases: "self-signed|certificate verify|certificate verification|verify the first certificate|local issuer|\
+            . certificate expired|cert expired|cert authority|cert altname|. x509 .|pkix|unknownissuer|ssl certificate|\
+            tls certificate|verify certificate|certificate error|invalid certificate|ssl证书|证书验证|自签名|\
+            connection is not private|cause certificate has expired",
         terms: ["certificate", "not trusted|untrusted|unknown authority|altnames|chain"],
         despite: [Status(400), Status(502), Status(503)],
     } "unable to get local issuer certificate";
@@ -106,7 +107,7 @@ pub const CONNECTIONS: &[Row] = rows! {
         "connect ECONNREFUSED 127.0.0.1:11434";
     "local.refused" => Network / LocalServerDown {
         phrases: "refused|econnrefused|10061",
-        needs_terms: "not connect api|openai|llm|provider|model|v1",
+        needs_terms: "openai|llm|provider|model|v1|cannot connect to api",
         needs_clues: [Loopback],
     } "Cannot connect to API: connect ECONNREFUSED 127.0.0.1:8080";
     "dependency.missing" => Config / MissingDependency {
@@ -121,18 +122,12 @@ pub const CONNECTIONS: &[Row] = rows! {
         veto_terms: "git repository",
         veto_clues: [OrdinaryRefusal],
     } "ffmpeg was not found";
-    "dependency.spawn" => Config / MissingDependency {
-        terms: ["spawn", "enoent"],
-        within: 4,
-        veto_terms: "mcp|npx|uvx|uv",
-        veto_clues: [McpClient],
-    } "spawn ffmpeg ENOENT";
     "stream.cut" => Network / StreamInterrupted {
-        phrases: "not process successful response|during streaming|premature close|unexpected eof|incomplete chunked|\
-            incompleteread|peer closed connection|payload not completed|error decoding response body|\
-            error in input stream|. terminated .|chunked encoding|goaway|http2|rst_stream|error reading stream|\
-            error reading response|read operation failed|response ended|without finish reason|unexpected end of stream|\
-            incomplete response|mid stream|响应中断|连接中断",
+        phrases: "during streaming|premature close|unexpected eof|incomplete chunked|incompleteread|\
+            peer closed connection|payload not completed|error decoding response body|error in input stream|\
+            . terminated .|chunked encoding|goaway|http2|rst_stream|error reading stream|error reading response|\
+            read operation failed|response ended|without finish reason|unexpected end of stream|incomplete response|\
+            mid stream|响应中断|连接中断|failed to process successful response",
         terms: ["stream|sse|response|流", "disconnected|interrupted|closed before|ended before|ended without|\
             ended unexpectedly|closed unexpectedly|terminated|cut off|read error|completed without|aborted|broken|\
             truncated|中断|断开|截断|finished without|stopped before"],
@@ -146,17 +141,18 @@ pub const CONNECTIONS: &[Row] = rows! {
     } "[WinError 10054] Etäisäntä sulki yhteyden";
     "network.failed" => Network {
         phrases: "network error|network request failed|network connection|network unreachable|network issue|\
-            network changed|internet connection|internet disconnected|appears offline|not connect|error connecting|\
-            server disconnected|socket hang up|socket disconnected|other side closed|broken pipe|no such host|\
-            no route to host|name resolution|name not resolved|not resolve host|service not known|getaddrinfo|\
-            dns error|websocket error|xhr poll error|transport close|transport error|error sending request|\
-            forcibly closed|proxy error|ssl error|tls handshake|cors|. load failed .|. not fetch .|fetch failed|\
-            failed, reason|econnrefused|econnreset|enotfound|eai again|ehostunreach|enetunreach|epipe|und err socket|\
+            network changed|internet connection|internet disconnected|appears to be offline|cannot connect|\
+            error connecting|server disconnected|socket hang up|socket disconnected|other side closed|broken pipe|\
+            no such host|no route to host|name resolution|name not resolved|cannot resolve host|service not known|\
+            getaddrinfo|dns error|websocket error|xhr poll error|transport close|transport error|error sending request|\
+            forcibly closed|proxy error|ssl error|tls handshake|cors|. load failed .|fetch failed|failed, reason|\
+            econnrefused|econnreset|enotfound|EAI_AGAIN|ehostunreach|enetunreach|epipe|UND_ERR_SOCKET|\
             while sending request|dial tcp|error communicating|max retries exceeded with url|tunneling socket|\
-            remote end closed|remote host|not reach server|not establish connection|not establish new connection|\
-            not connected|xmlhttprequest error|no close frame|allow origin|websocket closed|host lookup|. eof .|\
-            网络错误|网络异常|网络连接|网络问题|网络不|检查网络|无法连接|积极拒绝|强迫关闭|網路|errno 101|errno 104|\
-            errno 111|error 104|error 111|progressevent|mixed content|blocked by client",
+            remote end closed|remote host|cannot reach the server|cannot establish a connection|\
+            cannot establish a new connection|not connected|xmlhttprequest error|no close frame|websocket closed|\
+            host lookup|. eof .|网络错误|网络异常|网络连接|网络问题|网络不|检查网络|无法连接|积极拒绝|强迫关闭|網路|\
+            errno 101|errno 104|errno 111|error 104|error 111|progressevent|mixed content|blocked by client|\
+            . failed to fetch .|allow-origin|no internet",
         terms: ["connection|连接", "refused|reset|closed|error|lost|aborted|failed|failure|dropped|broken|terminated|\
             失败|错误|异常|断开|重置|拒绝"],
         within: 2,

@@ -22,12 +22,12 @@ pub const PROVIDERS: &[Row] = rows! {
 
 #[rustfmt::skip]
 pub const MODELS: &[Row] = rows! {
-    "topic.models" => Config {
+    "sign.models" => Config {
         clues: [Provider, QuotedBody, StatusInWords, StatusAsCode],
         phrases: "model|token|prompt|assistant|agent|completion|embedding|multimodal|vision|system message|tool call|\
-            tool use|tool result|function call|support tools|image input|image_url|thinking block|max tokens|top_p|\
-            tool_choice|response_format|reasoning|json schema|extra inputs|request argument|nonetype|\
-            not read properties|messages 0|messages 1|message role|enable_thinking|not support parameter|提示词|上下文",
+            tool use|tool result|function call|image input|image_url|thinking block|max tokens|top_p|tool_choice|\
+            response_format|reasoning|json schema|extra inputs|request argument|nonetype|cannot read properties|\
+            message role|enable_thinking|提示词|上下文|does not support parameter|support tools|messages.0|messages.1",
     } r#"{"status": 400, "message": "The assistant and user roles must alternate"}"#;
 };
 
