@@ -60,6 +60,8 @@ pub enum Clue {
     NoRetry,
     /// A JSON parser was handed a web page.
     PageAsJson,
+    /// PostgreSQL or PostgREST wrote it.
+    Database,
     /// A validator named the field at fault.
     FieldIssue,
     /// A model provider or a relay sent it.

@@ -48,7 +48,7 @@ const ROLES: WordMap<Role> = word_map! {
     Role::Url => "url documentation_url endpoint",
     Role::Pointer => "param loc path instance_path pointer field",
     Role::Context => "jsonrpc server_type is_trusted request_body_values provider_name choices event_id is_error locations
-        syscall stack model_id is_bare_subclass params expose",
+        syscall stack model_id is_bare_subclass params expose hint",
 };
 
 pub fn role(key: Word) -> Option<Role> {
@@ -202,6 +202,8 @@ impl Evidence {
             // Only the model vendors' SDKs spell `requestID` so.
             (Clue::Provider, ["requestID", "provider_name", "choices", "modelId"].iter().any(|name| fields.has(name))),
             (Clue::Provider, fields.get("requestBodyValues").is_some_and(Json::is_object)),
+            // With P0001, the app's own function raised it.
+            (Clue::Database, fields.has("hint") && fields.has("details") && fields.label("code") != "P0001"),
             (Clue::Rpc, fields.has("jsonrpc")),
             (Clue::BrowserEvent, fields.has("isTrusted")),
             (Clue::Realtime, fields.has("event_id") && error.is_some_and(Json::is_object)),

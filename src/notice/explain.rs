@@ -5,7 +5,7 @@ use crate::base::model::{Action, Channel, ConfigError, Kind, Severity, is_same_n
 use crate::base::text::trim;
 use crate::base::to_json::{Object, ToJson, to_json};
 use crate::classify::{Classifier, OwnError, Unauthorized};
-use crate::decode::{Evidence, frame};
+use crate::decode::{ErrorScope, Evidence, frame};
 use crate::notice::Notice;
 use crate::notice::advice::{Audience, Topic};
 use crate::notice::message::{Catalogue, fill, fill_each};
@@ -218,6 +218,12 @@ impl Explainer {
 
     pub(crate) fn notice(&self, evidence: &Evidence, context: ExplainContext) -> Notice {
         self.worded(self.diagnose(evidence, context))
+    }
+
+    /// A notice that holds nothing of any error.
+    #[allow(dead_code, reason = "only the server uses it")]
+    pub(crate) fn advice(&self, kind: Kind, topic: Topic, scope: ErrorScope, retry_after_ms: Option<u32>) -> Notice {
+        self.worded(Notice { retry_after_ms, ..self.blank(kind, topic, scope) })
     }
 
     /// Gives a diagnosis its words. Each text is the first there is of: the catalogue's translation of an app's own

@@ -36,7 +36,7 @@ pub fn own(evidence: &Evidence, verdict: &Verdict, audience: Audience, sanitizer
         () if verdict.kind == Kind::Unknown => 3,
         () => 4,
     };
-    if evidence.scope == ErrorScope::Tool || evidence.has(Clue::Page) {
+    if evidence.scope == ErrorScope::Tool || evidence.has(Clue::Page) || evidence.has(Clue::Database) {
         return None;
     }
     // The whole message is sanitized, since a wrapper's words may be what marks a secret.
@@ -57,7 +57,7 @@ fn is_apps_refusal(evidence: &Evidence, verdict: &Verdict, audience: Audience) -
     is_refusal
         && evidence.declared.is_none()
         && !(verdict.is_providers || is_for_operator || has_better_advice)
-        && (evidence.has_status_field || audience == Audience::Owner)
+        && (evidence.has_status_field && !evidence.has(Clue::QuotedBody) || audience == Audience::Owner)
 }
 
 /// Whether an action still follows when the message is not the catalogue's.

@@ -100,7 +100,7 @@ pub const ROWS: &[Row] = rows! {
         phrases: "unknown model|invalid model|unsupported model|is not a known model|no such model|\
             model is not supported .|try pulling|no endpoints found|no available channel|no allowed providers|\
             on-demand throughput|is not a chat model|valid model identifier|not deployed|with the selected model|\
-            pull model manifest|model is not supported when|无可用渠道|不支持模型",
+            model is not supported when|无可用渠道|不支持模型|manifest: file does not exist",
         terms: [MODEL, (MISSING, "decommissioned|deprecated|retired|end of life|no longer available|\
             no longer supported|not installed|not downloaded|下线|未开通|未安装")],
         within: 6,

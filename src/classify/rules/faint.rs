@@ -41,8 +41,7 @@ pub const ROWS: &[Row] = rows! {
         phrases: "internal error|server error|server side|server encountered|upstream error|upstream request failed|\
             upstream failure|. model error|provider returned error|panic|内部错误|服务器错误|服务异常|服务器异常|\
             服务错误|服务调用失败|系统错误|系统异常|上游|invocation failed|function has crashed|resource limits|\
-            internal problem|worker threw|non-2xx|server components render|on our end|on our side|server failed|\
-            server could not",
+            internal problem|worker threw|non-2xx|server components render|on our end|on our side|server failed",
         veto_terms: ". internal error occurred .",
     } "服务器内部错误";
     "faint.login" => SessionExpired {
@@ -160,7 +159,8 @@ pub const VAGUE: &[Row] = rows! {
     } "This seat was already booked";
     "vague.forbidden" => Forbidden {
         phrases: "permission|privileges|do not own|not a member|has been disabled|banned|权限|verify your email|\
-            registration is closed|rights|read-only|approval|turned off|allowlist|whitelist|guests|. you cannot",
+            registration is closed|read-only|approval|turned off|allowlist|whitelist|guests|access rights|\
+            lack the rights",
         terms: ["only|must be|requires", "owner|admin|administrator|author|members"],
         within: 3,
     } "Only the owner can delete this project";

@@ -64,6 +64,6 @@ pub const LENGTHS: &[Row] = rows! {
         within: 5,
         veto_terms: "image|rate limit|too many requests|too many messages|error message|than max .|max retries|\
             deadline|pdf|tools|toolresult|tool_use|频率|并发",
-        veto_clues: [OrdinaryRefusal, Status(429), FieldIssue],
+        veto_clues: [OrdinaryRefusal, Status(429), FieldIssue, FormComplaint],
     } "prompt token count of 130389 exceeds the limit of 128000";
 };

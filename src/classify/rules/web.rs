@@ -62,7 +62,7 @@ pub const ROWS: &[Row] = rows! {
         terms: ["version|client|app|extension|cli|版本|客户端", "out of date|outdated|too old|no longer supported|过低|\
             deprecated"],
         within: 5,
-        veto_terms: "api version|model",
+        veto_terms: "api version|model version|model is deprecated",
         veto_clues: [Status(409), Status(412)],
     } "This version is too old";
 };
