@@ -15,7 +15,7 @@ use crate::base::json::Json;
 use crate::base::text::Text;
 use crate::base::to_json::to_json;
 use crate::base::words::{Word, WordMap, word_map, words};
-use crate::protocols::pattern::is_filled;
+use crate::protocols::pattern::{is_filled, is_one_of};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -56,6 +56,8 @@ enum Key {
     ToolId,
     /// What a client matches results by, or what a tool is to run with.
     Given,
+    /// Its protocol's clients act on it.
+    Kept,
 }
 
 const KEYS: WordMap<Key> = word_map! {
@@ -114,6 +116,8 @@ pub struct Scanner {
     layer: usize,
     /// Where an object opens that its protocol calls a failed step.
     pub failed_step: Option<usize>,
+    /// The `keeps` of the event's protocol.
+    pub keeps: &'static str,
 }
 
 /// One whole value, with at least this much hidden in all its texts.
@@ -124,7 +128,7 @@ pub fn hide<'a>(settings: &Settings, json: &'a str, least: Strength) -> Cow<'a, 
 impl Scanner {
     pub fn new(least: Strength) -> Self {
         let open = vec![Container { inherited: least, ..Container::default() }];
-        Self { open, deeper: 0, texts: Vec::new(), long_string: None, layer: 0, failed_step: None }
+        Self { open, deeper: 0, texts: Vec::new(), long_string: None, layer: 0, failed_step: None, keeps: "" }
     }
 
     pub fn hide<'a>(&mut self, settings: &Settings, json: &'a str) -> Cow<'a, str> {
@@ -180,7 +184,7 @@ impl Scanner {
         self.open.iter_mut().for_each(|it| (it.first_text, it.key_range) = (0, 0..0));
         if is_last {
             self.open.truncate(1);
-            (self.deeper, self.long_string, self.failed_step) = (0, None, None);
+            (self.deeper, self.long_string, self.failed_step, self.keeps) = (0, None, None, "");
         }
         end
     }
@@ -242,10 +246,12 @@ impl Scanner {
             if tells_of_it && !text.is_spared {
                 text.strength = text.strength.max(strength);
             }
-            if around.key == Key::Given {
-                text.strength = text.strength.min(Strength::Credentials);
-            }
-            text.is_spared |= container.is_media || around.key == Key::Given;
+            text.strength = text.strength.min(match around.key {
+                Key::Kept => Strength::Nothing,
+                Key::Given => Strength::Credentials,
+                _ => Strength::Everything,
+            });
+            text.is_spared |= container.is_media || matches!(around.key, Key::Given | Key::Kept);
             text.under = around.key;
         }
         around.has_error |= around.key == Key::Error && around.is_object && !texts.is_empty();
@@ -266,11 +272,12 @@ impl Scanner {
     }
 
     fn read_string(&mut self, bytes: &[u8], range: Range<usize>) {
-        let is_outside = self.open.len() == 1;
+        let (is_outside, keeps) = (self.open.len() == 1, self.keeps);
         let container = self.innermost();
         let content = Text(Text(bytes).slice(range.start + 1, range.end - 1));
         if container.expects_key {
-            (container.key, container.key_range) = (key_named(content.0), range);
+            let is_kept = !keeps.is_empty() && std::str::from_utf8(content.0).is_ok_and(|name| is_one_of(keeps, name));
+            (container.key, container.key_range) = (if is_kept { Key::Kept } else { key_named(content.0) }, range);
             container.is_tool |= container.key == Key::ToolId;
             return;
         }

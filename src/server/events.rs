@@ -53,6 +53,7 @@ impl Events {
                     offset(failure.subject.source(), &event).filter(|_| event.len() == bytes.len());
             } else if failure.meaning != Meaning::FailedFinish {
                 let protocol = &PROTOCOLS[failure.protocol];
+                self.scanner.keeps = protocol.keeps;
                 let rewriter =
                     Rewriter { settings, incident: &incident, protocol, source: &packet.payload, replaced: Vec::new() };
                 payload = Some(rewriter.rewrite(failure.subject));

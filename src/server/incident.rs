@@ -56,6 +56,11 @@ impl Settings {
             outward: notice.clone(),
             notice,
         };
+        // A problem has an exposed sentence as its details, and the marker's text is the catalogue's.
+        if incident.notice.topic == Topic::OwnSentence {
+            let Notice { kind, catalogue_topic, retry_after_ms, .. } = incident.notice;
+            incident.outward.message = explainer.advice(kind, catalogue_topic, ErrorScope::App, retry_after_ms).message;
+        }
         if incident.notice.topic == Topic::OurSide && explainer.audience == Audience::Customer {
             self.blame_server(&mut incident, false);
             (incident.is_masked, incident.details) = (true, None);

@@ -247,7 +247,8 @@ test("a customer learns nothing of an operator's fault, and the hook learns all"
     [404, NO_MODEL, "not_found"],
     [402, { type: "error", code: 402, error_type: "insufficient_quota", message: "No credit" }, "quota"],
   ]) {
-    const failed = () => Response.json(body, { status, headers: { "retry-after": "9", "x-ratelimit-quota": "0" } });
+    const headers = { server: "gpu-7", "retry-after": "9", "x-ratelimit-quota": "0" };
+    const failed = () => Response.json(body, { status, headers });
     const response = await withErrors(failed, options)(request());
     const output = await through(event(body), options);
     for (const notice of [await explainResponse(response), explain(output)]) {

@@ -37,7 +37,7 @@ test("every recorded response keeps its kind and its wait", async () => {
   assert.ok(cases.length > 40);
   for (const { id, input } of cases) {
     const body = typeof input.body === "string" ? input.body : JSON.stringify(input.body);
-    const make = () => new Response(body, input);
+    const make = () => new Response(body, { ...input, headers: { ...input.headers, via: "1.1 upstream" } });
     const options = { unauthorized: "provider" };
     const [before, after] = [
       await explainResponse(make(), options),
@@ -110,9 +110,11 @@ test("the handler's own 401 is an expired session", async () => {
     own,
     () => new Response(null, { status: 401 }),
     () => Response.json({ error: "Unauthorized" }, { status: 401 }),
+    () => new Response(JSON.stringify({ error: "Unauthorized" }), { status: 401 }),
     throwing(Object.assign(new Error("Unauthorized"), { status: 401 })),
   ]) {
-    assert.equal((await (await answer(handler)).json()).kind, "session_expired", `${handler}`);
+    const response = await answer(handler);
+    assert.deepEqual([response.status, (await explainResponse(response)).kind], [401, "session_expired"], `${handler}`);
   }
   const response = await answer(own);
   for (const name in headers) assert.equal(response.headers.get(name), headers[name]);
@@ -234,9 +236,9 @@ test("N13 without WebAssembly, nothing unchecked gets through", () => {
     const failed = () => new Response("leak", { status: 401, headers: { "x-debug": "leak" } });
     const response = await withErrors(failed, options)(new Request("https://app.example/"));
     const stream = filterStream(new Response('data: {"error":"leak"}\\n\\n'), options);
-    console.log(response.status, [...response.headers].join(), await response.text(), await stream.text());`;
+    console.log(response.status, [...response.headers].join(), await response.text(), await stream.text().catch(String));`;
   const output = execFileSync(process.execPath, ["--input-type=module", "--eval", program], { cwd: root }).toString();
-  assert.match(output, /^500 .*urn:softland:unknown.*event: error\ndata: \{"type":"error"/);
+  assert.match(output, /^500 .*urn:softland:unknown.*WebAssembly could not run/);
   assert.doesNotMatch(output, /leak/);
 });
 

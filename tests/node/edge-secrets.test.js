@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
-import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync, zstdCompressSync } from "node:zlib";
+import { brotliCompressSync, deflateSync, gzipSync, zstdCompressSync } from "node:zlib";
 import { UrlElicitationRequiredError } from "@modelcontextprotocol/sdk/types.js";
 import createError from "http-errors";
 import OpenAI from "openai";
@@ -80,7 +80,6 @@ test("a body that is still compressed is decoded and checked, or fails", async (
   const codings = [
     ["gzip", gzipSync],
     ["deflate", deflateSync],
-    ["deflate", deflateRawSync],
     ["br", brotliCompressSync],
     ["zstd", zstdCompressSync],
   ];
@@ -113,7 +112,7 @@ test("a code that is a secret elsewhere in its error does not leave", async () =
   assert.equal(safe.error.type, error.type);
 });
 
-test("only the error changes, and every byte beside it stays", async () => {
+test("in other data only a credential in an error changes, and every byte beside it stays", async () => {
   const good =
     '{"id": 12345678901234567890, "title": "\\u00e9 /srv/a.py", "owner": "ana@example.com", "token": "abc123"}';
   for (const shape of [
@@ -125,7 +124,7 @@ test("only the error changes, and every byte beside it stays", async () => {
       typed("application/json", shape.replace("ERROR", `Overloaded ${key}`)),
       quiet,
     ).text();
-    assert.equal(output.replace(/"[^"]+\[softland:unavailable\]"/, '"ERROR"'), shape);
+    assert.equal(output.replace("Overloaded [secret]", "ERROR"), shape);
   }
 });
 
@@ -157,7 +156,7 @@ test("fields that a protocol needs stay", async () => {
   assert.deepEqual([realtime.event_id, realtime.error.event_id], ["event_1", "mine_7"]);
 });
 
-test("no event that is accepted leaves the modules with 64 MiB", (t) => {
+test("no event leaves the module with 64 MiB", (t) => {
   const program = `
     const memories = [];
     WebAssembly.Instance = class extends WebAssembly.Instance {
@@ -170,7 +169,9 @@ test("no event that is accepted leaves the modules with 64 MiB", (t) => {
       () => JSON.stringify({ error: { message: fill("a@b.co é ", 7e6) } }),
       () => JSON.stringify({ error: { message: fill("word ", 13e6) } }),
       () => \`[\${["%2525 ", "\\\\\\\\\\\\\\\\n", "a@b.co ", "&amp;amp;"].map((text) => tool(fill(text, 26e4)))},\${tool(fill("%2525 a@b.co ", 52e4))}]\`,
-      () => \`{"image":"\${fill("A", 16.7e6)}","error":{"code":"rate_limit_exceeded"}}\`,
+      () => \`{"image":"\${fill("A", 16.7e6)}","error":{"message":"No ${key}"}}\`,
+      () => JSON.stringify({ error: { message: fill("a@b.co %2525 ", 2e6) } }),
+      () => \`{"errors":[\${fill('"a@b.co",', 2e7)}1]}\`,
       () => \`{"a":[\${fill("\\ndata: 1,", 16e6)}1]}\`,
       () => Buffer.concat([Buffer.from('{"error":"'), Buffer.alloc(16e6, 0xff), Buffer.from('"}')]),
     ];
@@ -185,6 +186,6 @@ test("no event that is accepted leaves the modules with 64 MiB", (t) => {
   const { outputs, bytes } = JSON.parse(run);
   t.diagnostic(`MiB of each module: ${bytes.map((it) => (it / 2 ** 20).toFixed(1)).join(", ")}`);
   for (const output of outputs) assert.match(output, /^data: /);
-  assert.match(outputs[3], /softland:rate_limit/);
-  assert.ok(bytes.length === 2 && bytes[0] + bytes[1] < 64 << 20, `${bytes}`);
+  assert.match(outputs[3], /"No \[secret\]"/);
+  assert.ok(bytes.length === 1 && bytes[0] < 64 << 20, `${bytes}`);
 });

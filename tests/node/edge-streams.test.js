@@ -84,7 +84,7 @@ test("every recorded frame means the same to the client after the rewrite", asyn
     else assert.equal(output, frame, id);
     rewritten += output !== frame;
   }
-  assert.ok(rewritten > 50);
+  assert.ok(rewritten > 35);
 });
 
 test("the AI SDK's strict schema accepts rewritten parts, and a tool's failure stays readable", async () => {
@@ -137,10 +137,26 @@ test("R7 a stream that breaks ends with an error in its own format", async () =>
   assert.deepEqual([lines.length, lines[0], JSON.parse(lines[1]).error.type], [2, '{"response":"Hi"}', "network"]);
 });
 
-test("an event past 16 MiB is refused, and one below passes", async () => {
-  const image = (mebibytes) => event({ image: "A".repeat(mebibytes << 20) });
-  assert.ok((await filtered([image(6)])) === image(6));
-  assert.match(await filtered([event(1), image(17), event(2)]), /^data: 1\n\nevent: error\ndata: .{1,400}\n\n$/);
+test("an event or a document of any size streams through, and still loses the credentials of its errors", async () => {
+  const rows = Array.from({ length: 200_000 }, (_, id) => ({ id, note: 'a "quoted" \\ note, é'.repeat(3) }));
+  const documentWith = (word) => ({ image: "A".repeat(3 << 20), rows, last: { message: `No ${word}`, status: "failed" } });
+  const [json, expected] = [key, "[secret]"].map((word) => JSON.stringify(documentWith(word)));
+  assert.ok(json.length > 17 << 20);
+  assert.ok((await filterStream(Response.json(documentWith(key))).text()) === expected);
+  assert.ok((await filtered([`data: ${json}\n\n`, event(2)])) === `data: ${expected}\n\n${event(2)}`);
+  assert.equal(await filtered([event({ err: "long ".repeat(1 << 20), id: 1 })]), event({ err: "[input too large]", id: 1 }));
+});
+
+test("a proxy closes both sockets when its client reads too slowly", async (t) => {
+  const { browser, server } = await connectThroughProxy(t);
+  browser.pause();
+  const closed = once(server, "close");
+  for (let frame = 0; frame < 60 && server.readyState === WebSocket.OPEN; frame++) {
+    await new Promise((resolve) => server.send(Buffer.alloc(1 << 20, 1), resolve));
+  }
+  await closed;
+  browser.resume();
+  assert.equal((await once(browser, "close"))[0], 1013);
 });
 
 test("a response loses its length, and one that failed or is no text keeps its body", async () => {

@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import OpenAI from "openai";
 import { explain } from "softland";
+import { KINDS } from "softland/client";
 import { watchStream } from "softland/recovery";
+import { readCases, secret } from "../support/cases.js";
 import { recorded, scripted, until } from "../support/recovery.js";
 
 const event = (type, fields) => `event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`;
@@ -254,4 +256,68 @@ test("a break, an abort and a silent attempt each hang up", async (t) => {
 
 test("what is no stream is refused by name", async () => {
   await assert.rejects(watchStream(() => "text").next(), { field: "open" });
+});
+
+test("each protocol's end completes a stream, and its starts and idle events allow a retry", async () => {
+  const examples = readCases("events");
+  for (const [, end] of examples.filter(([position]) => position === "end")) await assertWatched([WORD, end]);
+  for (const [, empty] of examples.filter(([position]) => /^(start|idle)$/.test(position))) {
+    const answers = [bytesOf(data(empty), OVERLOADED), bytesOf(TEXT, STOP)];
+    assert.deepEqual(await drain(() => answers.shift()), [TEXT, STOP]);
+  }
+  for (const type of ["message-end", "image_edit.completed", "transcript.text.done", "conversation.response.done"])
+    await assertWatched([WORD, { type }]);
+  const update = (state) => ({ jsonrpc: "2.0", id: 1, result: { statusUpdate: { status: { state } } } });
+  await assertWatched([update("TASK_STATE_WORKING")], { kind: "network" });
+  await assertWatched([update("TASK_STATE_WORKING"), update("TASK_STATE_COMPLETED")]);
+});
+
+test("each protocol's failure ends a stream, but for those that its run survives", async () => {
+  for (const [meaning, failure] of readCases("events")) {
+    if (/^(survivable-error|failed-step|data)$/.test(meaning)) await assertWatched([WORD, failure, { type: "finish" }]);
+    if (!/^(error|run-error|failed-finish)$/.test(meaning)) continue;
+    const seen = await drain(() => bytesOf(data(WORD), data(failure), DONE));
+    assert.ok(seen.length === 2 && KINDS.includes(seen[1]), JSON.stringify(failure));
+  }
+});
+
+test("a source that throws or breaks is no success, unless a real end came first", async () => {
+  const broken = new TypeError("terminated", { cause: { code: "ECONNRESET" } });
+  const throwing = (error, ...items) =>
+    async function* () {
+      yield* items;
+      throw error;
+    };
+  for (const [open, options, expected] of [
+    [throwing(broken, WORD), { isEnd: () => true }, "network"],
+    [throwing(new Error("the gears slipped"), WORD), { isEnd: () => true }, "unknown"],
+    [throwing(broken, choice(0, { content: "a" }, "tool_calls")), {}, "network"],
+    [throwing(new Error("the gears slipped"), WORD, { type: "message_stop" }), {}, "unknown"],
+    [throwing(broken, { type: "message_stop" }, { type: "message_start" }), {}, "network"],
+    [throwing(broken, "a", "over"), { isEnd: (item) => item === "over" }, "over"],
+  ]) {
+    assert.equal((await drain(open, options)).at(-1), expected);
+  }
+});
+
+test("an error that a model quotes in plain text is its own", async () => {
+  const quoted = '{"error":"Invalid token","error_code":401}\n';
+  for (const lines of [[quoted], ["It says:\n", quoted, "event: error\n", `data: ${quoted}`]]) {
+    assert.deepEqual(await drain(() => new Response(lines.join("")), { isEnd: () => true }), lines);
+  }
+});
+
+test("an error that the app's codes call a tool's does not end the stream", () =>
+  assertWatched([WORD, { type: "error", code: "LOOKUP_FAILED" }, { type: "finish" }], { codes: { LOOKUP_FAILED: "tool" } }));
+
+test("no number of keep-alives stands in the way of a retry", async () => {
+  const answers = [bytesOf(": keep-alive\n\n".repeat(500), OVERLOADED), bytesOf(TEXT, STOP)];
+  assert.deepEqual(await drain(() => answers.shift()), [TEXT, STOP]);
+});
+
+test("the message of what it throws is sanitized", async () => {
+  const message = `No use for ${secret("anthropic")}`;
+  for (const open of [() => bytesOf(data({ error: { message } })), () => new Response(message, { status: 400 })]) {
+    await assert.rejects(watchStream(open).next(), { message: /No use for \[secret\]/ });
+  }
 });

@@ -21,7 +21,7 @@ for (const { name, options, response, message, notice } of vectors.read) {
     const source = () => (response ? Response.json(response.body, response) : new Error(message));
     const notices = [response ? await explainResponse(source(), options) : explain(source(), options)];
     for (const dispatcher of [createDispatcher(options), client.createDispatcher(options)]) {
-      dispatcher.on("report", (event) => notices.push(event.notice));
+      for (const channel of ["toast", "chat", "session-expired"]) dispatcher.on(channel, (it) => notices.push(it));
       const fail = () => (response ? source() : Promise.reject(source()));
       await client.retry(fail, { dispatcher, maxAttempts: 1 }).catch(() => {});
     }
