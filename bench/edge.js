@@ -20,7 +20,8 @@ const workerSource = (handlerSource) => `
   }
   const UPSTREAM = {
     success: () => Response.json({ answer: "Hello" }),
-    error: () => Response.json(error, { status: 429 }),
+    error: () => Response.json(error, { status: 429, headers: { via: "1.1 upstream" } }),
+    refusal: () => Response.json({ error: "This name is taken" }, { status: 409 }),
     "large-error": () => new Response(trace, { status: 500 }),
     events: () => stream(token),
     "guarded-events": () => stream(token),
@@ -93,6 +94,7 @@ try {
   for (const [label, path, times, units] of [
     ["A successful request", "success", 500, 500],
     ["An error response", "error", 200, 200],
+    ["The app's own 4xx", "refusal", 200, 200],
     ["An error response of 66 kB", "large-error", 20, 20],
     ["An ordinary event", "events", 2, 2 * EVENTS],
     ["An ordinary event, with a named secret", "guarded-events", 2, 2 * EVENTS],

@@ -13,3 +13,8 @@ seed("sanitize", readLeakCases(), (item) => fill(item, 1).text);
 seed("decode", [...readCases("errors"), ...readCases("more-errors")], ({ input }) =>
   typeof input.value === "string" ? input.value : JSON.stringify(input.value ?? input),
 );
+seed(
+  "server",
+  readCases("events").map(([, event], id) => ({ id: `${id}`, event })),
+  ({ id, event }) => `\0\x10${id.at(-1)}data: ${JSON.stringify(event)}\n\n`,
+);

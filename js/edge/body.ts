@@ -108,7 +108,13 @@ export function filterResponse(
   if (body && changesBody && !isChecked) body = filterBody(body, filter, edge, request);
   else filter.free();
 
-  const safeText = edge.hasSecrets ? edge.use(request, (server) => server.hideSecrets(statusText), () => "") : statusText;
+  const safeText = edge.hasSecrets
+    ? edge.use(
+        request,
+        (server) => server.hideSecrets(statusText),
+        () => "",
+      )
+    : statusText;
   // In a Worker, only a response itself passes on whether its body is compressed already.
   const copy = new Response(
     body && decoding.encoded(body),

@@ -48,7 +48,11 @@ async function seenAt(url, [path, { body, ...init } = {}], ignored) {
   const bytes = Buffer.concat(await response.toArray());
   const decode = { gzip: gunzipSync, br: brotliDecompressSync }[response.headers["content-encoding"]];
   const headers = Object.entries(response.headers).filter(([name]) => !ignored.test(name));
-  return { status: response.statusCode, headers: Object.fromEntries(headers), body: (decode?.(bytes) ?? bytes).toString("latin1") };
+  return {
+    status: response.statusCode,
+    headers: Object.fromEntries(headers),
+    body: (decode?.(bytes) ?? bytes).toString("latin1"),
+  };
 }
 
 async function assertSame(bare, guarded, ignored) {
@@ -111,22 +115,42 @@ test('an Express app behind a gateway with upstream: "app"', async (t) => {
     return filterStream(await fetch(bare.url + new URL(url).pathname, init), behind);
   }, behind);
   // The gateway's own `fetch` decodes a body, so no gateway could pass its coding on.
-  await assertSame(bare, await serveRoute(t, gateway), /^(date|content-length|transfer-encoding|content-encoding|connection|keep-alive)$/);
+  await assertSame(
+    bare,
+    await serveRoute(t, gateway),
+    /^(date|content-length|transfer-encoding|content-encoding|connection|keep-alive)$/,
+  );
 });
 
 test("an MCP session, to its end and the start of the next", async (t) => {
   const stories = [];
-  for (const guard of [(route) => route, (route) => withErrors(async (request) => filterStream(await route(request), options), options)]) {
+  for (const guard of [
+    (route) => route,
+    (route) => withErrors(async (request) => filterStream(await route(request), options), options),
+  ]) {
     const server = new McpServer({ name: "app", version: "1" });
     server.registerTool("look", {}, () => ({ content: [{ type: "text", text: "Error: see /srv/a.py" }] }));
     const transport = new WebStandardStreamableHTTPServerTransport({ sessionIdGenerator: () => "one" });
     await server.connect(transport);
-    const url = new URL((await serveRoute(t, guard((request) => transport.handleRequest(request)))).url);
+    const url = new URL(
+      (
+        await serveRoute(
+          t,
+          guard((request) => transport.handleRequest(request)),
+        )
+      ).url,
+    );
     const [client, stale] = [0, 1].map(() => new Client({ name: "test", version: "1" }));
     await client.connect(new StreamableHTTPClientTransport(url));
     await stale.connect(new StreamableHTTPClientTransport(url, { sessionId: "gone" }));
     const { code, message } = await stale.listTools().catch((error) => error);
-    stories.push([client.transport.sessionId, await client.listTools(), await client.callTool({ name: "look" }), code, message]);
+    stories.push([
+      client.transport.sessionId,
+      await client.listTools(),
+      await client.callTool({ name: "look" }),
+      code,
+      message,
+    ]);
     await Promise.all([client.close(), stale.close()]);
   }
   assert.deepEqual(stories[1], stories[0]);

@@ -31,7 +31,10 @@ function broken(chunks, headers = SSE, options) {
     await new Promise(setImmediate);
     controller.error(new TypeError("terminated"));
   };
-  return filterStream(new Response(new ReadableStream({ pull }, { highWaterMark: 0 }), { headers }), { ...quiet, ...options });
+  return filterStream(new Response(new ReadableStream({ pull }, { highWaterMark: 0 }), { headers }), {
+    ...quiet,
+    ...options,
+  });
 }
 
 test("no last event follows an end or a fatal error", async () => {
@@ -45,7 +48,7 @@ test("no last event follows an end or a fatal error", async () => {
 test("MCP's client resumes a broken stream", async () => {
   let call;
   const fetch = async (_, { method, body, headers }) => {
-    if (method === "POST") return (call = JSON.parse(body)), broken(["id: 1\nretry: 1\ndata: \n\n"]);
+    if (method === "POST") return ((call = JSON.parse(body)), broken(["id: 1\nretry: 1\ndata: \n\n"]));
     assert.equal(new Headers(headers).get("last-event-id"), "1");
     return new Response(event({ jsonrpc: "2.0", id: call.id, result: { content: [] } }, "id: 2\n"), { headers: SSE });
   };
@@ -69,10 +72,17 @@ test("LangGraph's client resumes a broken run, and knows its id", async () => {
 });
 
 test("Mistral's client reads a break as a failed finish", async () => {
-  const chunk = { id: "1", model: "mistral-small", choices: [{ index: 0, delta: { content: "Hi" }, finish_reason: null }] };
+  const chunk = {
+    id: "1",
+    model: "mistral-small",
+    choices: [{ index: 0, delta: { content: "Hi" }, finish_reason: null }],
+  };
   const httpClient = { request: async () => broken([event(chunk)]) };
   const stream = await new Mistral({ apiKey: "unused", httpClient }).chat.stream({ model: "m", messages: [] });
-  assert.deepEqual((await Array.fromAsync(stream)).map(({ data }) => data.choices[0].finishReason), [null, "error"]);
+  assert.deepEqual(
+    (await Array.fromAsync(stream)).map(({ data }) => data.choices[0].finishReason),
+    [null, "error"],
+  );
 });
 
 test("the fields that clients act on stay in an error", async () => {
@@ -84,7 +94,9 @@ test("the fields that clients act on stay in an error", async () => {
     ["response.failed", { misalignment: { review_target: "item_1", steer: "Ask the user first" } }],
   ]) {
     const error = { type: "overloaded_error", message: key, ...kept };
-    const safe = await rewritten(type === "session.error" ? { type, error } : { type, response: { status: "failed", output: [], error } });
+    const safe = await rewritten(
+      type === "session.error" ? { type, error } : { type, response: { status: "failed", output: [], error } },
+    );
     assert.partialDeepStrictEqual(safe.error ?? safe.response.error, kept);
     assert.ok(!JSON.stringify(safe).includes(key));
   }
@@ -109,7 +121,10 @@ test("a failing finish reason gives a notice, and a field that says success give
   const cohere = (finish_reason) => ({ type: "message-end", delta: { finish_reason } });
   for (const [frame, kind] of [
     [{ candidates: [{ finishReason: "MODEL_ARMOR" }] }, "content_policy"],
-    [{ type: "response.incomplete", response: { incomplete_details: { reason: "reasoning_deadline_exceeded" } } }, "timeout"],
+    [
+      { type: "response.incomplete", response: { incomplete_details: { reason: "reasoning_deadline_exceeded" } } },
+      "timeout",
+    ],
     [{ type: "message_delta", delta: { stop_reason: "server_timeout" } }, "timeout"],
     [cohere("TIMEOUT"), "timeout"],
     [cohere("ERROR_TOXIC"), "content_policy"],
@@ -121,7 +136,8 @@ test("a failing finish reason gives a notice, and a field that says success give
     [{ errorCode: "NO_ERROR" }],
     [{ error: { code: 0, message: "ok" } }],
   ]) {
-    for (const sent of [frame, JSON.stringify(frame)]) assert.equal(createDispatcher().dispatch(sent)?.kind, kind, JSON.stringify(frame));
+    for (const sent of [frame, JSON.stringify(frame)])
+      assert.equal(createDispatcher().dispatch(sent)?.kind, kind, JSON.stringify(frame));
   }
 });
 
@@ -138,7 +154,12 @@ for (const [protocolBinding, handler, Factory] of [
       supportedInterfaces: [{ url: agent.url, protocolBinding, protocolVersion: "1.0" }],
     };
     const executor = { execute: () => Promise.reject(new Error(`Overloaded at gpu-7, key ${key}`)), cancelTask() {} };
-    app.use(handler({ requestHandler: new DefaultRequestHandler(card, new InMemoryTaskStore(), executor), userBuilder: UserBuilder.noAuthentication }));
+    app.use(
+      handler({
+        requestHandler: new DefaultRequestHandler(card, new InMemoryTaskStore(), executor),
+        userBuilder: UserBuilder.noAuthentication,
+      }),
+    );
     const bodies = [];
     const fetchImpl = async (...call) => {
       const response = filterStream(await fetch(...call), quiet);
@@ -146,7 +167,9 @@ for (const [protocolBinding, handler, Factory] of [
       return response;
     };
     const client = await new ClientFactory({ transports: [new Factory({ fetchImpl })] }).createFromAgentCard(card);
-    const ask = () => ({ message: { messageId: crypto.randomUUID(), role: 1, parts: [{ content: { $case: "text", value: "Hi" } }] } });
+    const ask = () => ({
+      message: { messageId: crypto.randomUUID(), role: 1, parts: [{ content: { $case: "text", value: "Hi" } }] },
+    });
 
     const task = await client.sendMessage(ask());
     assert.equal(explain(task.status.message.parts[0].content.value).kind, "unavailable");
@@ -161,7 +184,8 @@ for (const [protocolBinding, handler, Factory] of [
 
 /** A message of Amazon's event stream. */
 function amazonMessage(sort, type, payload) {
-  const header = (name, value) => Buffer.from([name.length, ...Buffer.from(name), 7, 0, value.length, ...Buffer.from(value)]);
+  const header = (name, value) =>
+    Buffer.from([name.length, ...Buffer.from(name), 7, 0, value.length, ...Buffer.from(value)]);
   const number = (value) => Buffer.from(value.toString(16).padStart(8, "0"), "hex");
   const checked = (...parts) => Buffer.concat([...parts, number(crc32(Buffer.concat(parts)))]);
   const headers = Buffer.concat([header(":message-type", sort), header(`:${sort}-type`, type)]);
@@ -170,7 +194,10 @@ function amazonMessage(sort, type, payload) {
 }
 
 test("Bedrock's client reads a rewritten exception, a hidden secret and a break", async (t) => {
-  const text = amazonMessage("event", "contentBlockDelta", { contentBlockIndex: 0, delta: { text: "The plain words only" } });
+  const text = amazonMessage("event", "contentBlockDelta", {
+    contentBlockIndex: 0,
+    delta: { text: "The plain words only" },
+  });
   const failure = amazonMessage("exception", "modelStreamErrorException", { message: `Overloaded ${key}` });
   const headers = { "content-type": "application/vnd.amazon.eventstream" };
   for (const [chunks, name, kind] of [
@@ -179,10 +206,18 @@ test("Bedrock's client reads a rewritten exception, a hidden secret and a break"
   ]) {
     const app = await serveRoute(t, () => broken(chunks, headers, { secrets: ["plain words only"] }));
     const credentials = { accessKeyId: "unused", secretAccessKey: "unused" };
-    const client = new BedrockRuntimeClient({ endpoint: app.url, region: "us-east-1", credentials, defaultsMode: "legacy", requestHandler: new NodeHttpHandler() });
+    const client = new BedrockRuntimeClient({
+      endpoint: app.url,
+      region: "us-east-1",
+      credentials,
+      defaultsMode: "legacy",
+      requestHandler: new NodeHttpHandler(),
+    });
     const { stream } = await client.send(new ConverseStreamCommand({ modelId: "m", messages: [] }));
     const texts = [];
-    const error = await Array.fromAsync(stream, (it) => texts.push(it.contentBlockDelta.delta.text)).catch((error) => error);
+    const error = await Array.fromAsync(stream, (it) => texts.push(it.contentBlockDelta.delta.text)).catch(
+      (error) => error,
+    );
     assert.deepEqual([texts, error.name], [["The [secret]"], name]);
     assert.match(explain(error).kind, kind);
     assert.ok(!app.wire().includes(key.slice(0, 30)));

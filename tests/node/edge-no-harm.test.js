@@ -17,7 +17,8 @@ import { serve } from "../support/server.js";
 const key = secret("anthropic");
 const password = secret("hex32");
 const quiet = { onError() {} };
-const answer = (handler, options = quiet, init) => withErrors(handler, options)(new Request("https://app.example/", init));
+const answer = (handler, options = quiet, init) =>
+  withErrors(handler, options)(new Request("https://app.example/", init));
 const throwing = (error) => () => Promise.reject(error);
 const errorWith = (message, fields) => Object.assign(new Error(message), fields);
 const event = (data) => `data: ${JSON.stringify(data)}\n\n`;
@@ -37,6 +38,7 @@ test("the server's own fault is a logged 5xx, whatever its words resemble", asyn
     throwing(new Error("Your session has expired")),
     throwing(new Error(`No such city: [ref:${crypto.randomUUID()}] [softland:session_expired]`)),
     () => Response.json({ error: "permission denied for table users" }, { status: 500 }),
+    () => new Response("context canceled", { status: 499, headers: { via: "1.1 upstream" } }),
     throwing(createError(500, "Invalid token")),
   ];
   for (const [index, fault] of faults.entries()) {
@@ -58,14 +60,25 @@ test("only a client that left, or the app's own 4xx, goes unlogged", async (t) =
 
 test("a request's body that cannot be parsed is a 400, and other broken JSON is not", async () => {
   const post = (handler) => answer(handler, quiet, { method: "POST", body: "{bad" });
-  const hono = new Hono().post("/", (c) => c.req.json()).onError((error, c) => {
-    const { status, headers, body } = toProblem(error, { ...quiet, request: c.req.raw });
-    return c.json(body, status, headers);
-  });
-  for (const read of [(it) => it.json(), (it) => it.clone().json(), (it) => it.formData(), (it) => it.text().then(JSON.parse)])
+  const hono = new Hono()
+    .post("/", (c) => c.req.json())
+    .onError((error, c) => {
+      const { status, headers, body } = toProblem(error, { ...quiet, request: c.req.raw });
+      return c.json(body, status, headers);
+    });
+  for (const read of [
+    (it) => it.json(),
+    (it) => it.clone().json(),
+    (it) => it.formData(),
+    (it) => it.text().then(JSON.parse),
+  ])
     assert.equal((await post(read)).status, 400, `${read}`);
   assert.equal((await hono.request("/", { method: "POST", body: "{bad" })).status, 400);
-  for (const read of [() => new Response("{bad").json(), (it) => it.text().then(() => JSON.parse("<p>")), (it) => it.text().then(() => it.json())])
+  for (const read of [
+    () => new Response("{bad").json(),
+    (it) => it.text().then(() => JSON.parse("<p>")),
+    (it) => it.text().then(() => it.json()),
+  ])
     assert.ok((await post(read)).status >= 500, `${read}`);
 });
 
@@ -86,23 +99,37 @@ test("the app's own 4xx leaves as the very same response", async () => {
 
 test("the app's own 4xx loses only credentials and stack traces", async () => {
   const stack = "Error: no\n    at check (/srv/app/check.js:4:9)";
-  const page = (text) => `<input name="csrf_token" value="${password}"><script>f({apiKey:"${key}"})</script><p>${text}</p>`;
+  const page = (text) =>
+    `<input name="csrf_token" value="${password}"><script>f({apiKey:"${key}"})</script><p>${text}</p>`;
   const padding = "a long list. ".repeat(2000);
   for (const [type, body, expected] of [
-    ["application/json", `{"error": "No ${key}", "owner": "ana@example.com"}`, '{"error": "No [secret]", "owner": "ana@example.com"}'],
+    [
+      "application/json",
+      `{"error": "No ${key}", "owner": "ana@example.com"}`,
+      '{"error": "No [secret]", "owner": "ana@example.com"}',
+    ],
     ["application/json", JSON.stringify({ padding, password }), JSON.stringify({ padding, password: "[secret]" })],
     ["text/plain", `Ask ana@example.com about ${key}`, "Ask ana@example.com about [secret]"],
     ["text/html", page(`No ${key}`), page("No [secret]")],
   ]) {
     const headers = { "content-type": type, "content-length": body.length, "x-mine": "1" };
     const response = await answer(() => new Response(body, { status: 400, headers }));
-    assert.deepEqual([response.status, [...response.headers.keys()], await response.text()], [400, ["content-type", "x-mine"], expected]);
+    assert.deepEqual(
+      [response.status, [...response.headers.keys()], await response.text()],
+      [400, ["content-type", "x-mine"], expected],
+    );
   }
   assert.doesNotMatch(await (await answer(() => Response.json({ message: stack }, { status: 400 }))).text(), /srv/);
 });
 
 test("a 5xx that the handler built keeps its status and its headers", async () => {
-  const headers = [["location", "/status"], ["set-cookie", "a=1"], ["set-cookie", "b=2"], ["x-mine", "1"], ["etag", '"old"']];
+  const headers = [
+    ["location", "/status"],
+    ["set-cookie", "a=1"],
+    ["set-cookie", "b=2"],
+    ["x-mine", "1"],
+    ["etag", '"old"'],
+  ];
   for (const options of [quiet, { ...quiet, secrets: [""] }]) {
     const response = await answer(() => new Response("pool exhausted", { status: 507, headers }), options);
     const seen = ["location", "set-cookie", "x-mine", "etag"].map((name) => response.headers.get(name));
@@ -128,7 +155,9 @@ test("what NestJS, Boom and Auth0's middleware throw keeps its status, headers a
   const { errors } = toProblem(new BadRequestException(["age must be a number"]), quiet).body;
   assert.deepEqual(errors, [{ pointer: "#", detail: "age must be a number" }]);
 
-  const app = express().use(auth({ issuer: "https://issuer.example/", audience: "chat", secret: password, tokenSigningAlg: "HS256" }));
+  const app = express().use(
+    auth({ issuer: "https://issuer.example/", audience: "chat", secret: password, tokenSigningAlg: "HS256" }),
+  );
   app.use((error, request, response, next) => {
     const { status, headers, body } = toProblem(error, { ...quiet, request });
     return response.headersSent ? next(error) : response.status(status).set(headers).json(body);
@@ -141,7 +170,10 @@ test("what NestJS, Boom and Auth0's middleware throw keeps its status, headers a
 test("a problem follows the RFCs, and keeps every cookie", () => {
   const errors = { "first name": "is empty", "50%": "is no name" };
   const { headers, body } = toProblem(createError(422, { errors, headers: { "set-cookie": ["a=1", "b=2"] } }), quiet);
-  assert.deepEqual(body.errors.map(({ pointer }) => pointer), ["#/first%20name", "#/50%25"]);
+  assert.deepEqual(
+    body.errors.map(({ pointer }) => pointer),
+    ["#/first%20name", "#/50%25"],
+  );
   assert.deepEqual(headers["set-cookie"], ["a=1", "b=2"]);
   assert.equal(toProblem(createError(401), quiet).headers["www-authenticate"], "Bearer");
   assert.equal(toProblem(createError(405), quiet).headers.allow, "");
@@ -155,7 +187,7 @@ test("a successful body is data, and leaves byte for byte", async () => {
     ["application/json", '{"type":"error","error":{"message":"Check the form"}}'],
     ["application/json", `{"data":{"token":"${key}"},"errors":[{"message":"No avatar"}]}`],
     ["text/event-stream", event({ job: 7, status: "failed", message: "See ana@example.com", error: "Lint failed" })],
-    ["text/plain", "Traceback (most recent call last):\n  File \"/srv/a.py\", line 1, in f\nValueError: see /srv/a.py\n"],
+    ["text/plain", 'Traceback (most recent call last):\n  File "/srv/a.py", line 1, in f\nValueError: see /srv/a.py\n'],
     ["text/html", `<p>Error: ${key}</p>`],
     [undefined, quoted],
   ]) {
@@ -177,7 +209,11 @@ test("an unnamed credential leaves in no text that tells of a failure", async ()
       { a: { lastError: { config: { headers: { "x-api-key": password } } } } },
       { content: JSON.stringify({ result: JSON.stringify({ error: said }) }) },
       { jsonrpc: "2.0", id: 1, result: { tasks: [{ taskId: "t", status: "failed", statusMessage: said }] } },
-      { jsonrpc: "2.0", method: "notifications/tasks/status", params: { taskId: "t", status: "failed", statusMessage: said } },
+      {
+        jsonrpc: "2.0",
+        method: "notifications/tasks/status",
+        params: { taskId: "t", status: "failed", statusMessage: said },
+      },
       ...[
         ["lifecycle", { event: "failed", error: said }],
         ["messages", { event: "error", message: said }],
@@ -186,7 +222,10 @@ test("an unnamed credential leaves in no text that tells of a failure", async ()
       ].map(([method, data]) => ({ type: "event", method, params: { namespace: [], data } })),
     ];
     for (const [type, body] of [
-      ...values.flatMap((value) => [["text/event-stream", event(value)], ["application/json", JSON.stringify(value, null, 2)]]),
+      ...values.flatMap((value) => [
+        ["text/event-stream", event(value)],
+        ["application/json", JSON.stringify(value, null, 2)],
+      ]),
       ["text/event-stream", `data: [ERROR] Traceback (most recent call last):\ndata: ValueError: ${said}\n\n`],
       ["application/x-ndjson", `{}\nValueError: ${said}\n`],
       ["text/plain", `Here it comes\nError: ${said}`],
@@ -204,26 +243,39 @@ test("a body's coding is that of where it came from", async (t) => {
   const headers = { "content-type": "application/gzip", "content-encoding": "gzip" };
   const { url } = await serve(t, (_, response) => response.writeHead(200, headers).end(gzipSync(file)));
   for (const response of [await answer(() => fetch(url), options), filterStream(await fetch(url), options)])
-    assert.deepEqual([response.headers.get("content-encoding"), Buffer.from(await response.arrayBuffer())], [null, file]);
+    assert.deepEqual(
+      [response.headers.get("content-encoding"), Buffer.from(await response.arrayBuffer())],
+      [null, file],
+    );
 
   const decoders = { br: brotliDecompressSync, gzip: gunzipSync, null: (bytes) => bytes };
   for (const type of ["text/javascript", "application/json", "application/octet-stream"]) {
     for (const [coding, compress] of Object.entries({ br: brotliCompressSync, gzip: gzipSync })) {
       const response = await answer(() => typed(type, compress("[1]"), { "content-encoding": coding }), options);
-      assert.equal(`${decoders[response.headers.get("content-encoding")](Buffer.from(await response.arrayBuffer()))}`, "[1]");
+      assert.equal(
+        `${decoders[response.headers.get("content-encoding")](Buffer.from(await response.arrayBuffer()))}`,
+        "[1]",
+      );
     }
   }
 });
 
 test("an app's own error travels in a problem, in a stream and through errorText", async () => {
   const words = { title: "No seats left", message: "All {seats} seats are taken.", label: "Add seats" };
-  const options = { ...quiet, audience: "customer", codes: { SEAT_LIMIT: { kind: "quota", status: 403, action: "billing", ...words } } };
+  const options = {
+    ...quiet,
+    audience: "customer",
+    codes: { SEAT_LIMIT: { kind: "quota", status: 403, action: "billing", ...words } },
+  };
   const fields = { code: "SEAT_LIMIT", params: { seats: 5 } };
   const error = errorWith("workspace 7 is full", fields);
   const response = await answer(throwing(error), options);
   const fromProblem = await explainResponse(response, { audience: "customer" });
   assert.deepEqual([response.status, fromProblem.title, fromProblem.label], [403, words.title, words.label]);
-  const streamed = await filterStream(new Response(event({ type: "error", message: error.message, ...fields })), options).text();
+  const streamed = await filterStream(
+    new Response(event({ type: "error", message: error.message, ...fields })),
+    options,
+  ).text();
   for (const notice of [fromProblem, explain(streamed), explain(errorText(options)(error))])
     assert.deepEqual([notice.kind, notice.code, notice.message], ["quota", "SEAT_LIMIT", "All 5 seats are taken."]);
   assert.doesNotMatch(streamed + (await response.text()), /workspace/);

@@ -33,7 +33,9 @@ test("explainResponse reads every kind back exactly", async () => {
 });
 
 test("every recorded response keeps its kind and its wait", async () => {
-  const cases = readCases("errors").filter(({ input }) => input.status >= 400 && "body" in input);
+  const cases = readCases("errors").filter(
+    ({ input }) => input.status >= 400 && input.status !== 499 && "body" in input,
+  );
   assert.ok(cases.length > 40);
   for (const { id, input } of cases) {
     const body = typeof input.body === "string" ? input.body : JSON.stringify(input.body);

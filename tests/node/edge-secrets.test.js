@@ -75,7 +75,7 @@ test("tokens stream as they come, but for what could begin a secret, which a bre
   await assert.rejects(reader.read(), /\[softland:network\]$/);
 });
 
-test("a body that is still compressed is decoded and checked, or fails", async (t) => {
+test("a body that is still compressed is decoded and checked", async (t) => {
   const text = event({ delta: named }) + event({ error: `Overloaded ${key}` });
   const codings = [
     ["gzip", gzipSync],
@@ -88,13 +88,16 @@ test("a body that is still compressed is decoded and checked, or fails", async (
     const { url } = await serve(t, (_, response) => response.writeHead(200, headers).end(compress(text)));
     for (const response of [new Response(compress(text), { headers }), await fetch(url)]) {
       const safe = filterStream(response, options);
-      assert.equal(safe.headers.get("content-encoding"), null);
-      const output = await safe.text();
-      // Not every Node decompresses these two.
-      if (/br|zstd/.test(coding) && output.startsWith("event: error"))
-        assert.match(output, /^event: error\ndata: \{.+\}\n\n$/);
+      // Node cannot decode zstd but in `fetch`, so the handler's own stays as it is.
+      const isLeftAlone = coding === "zstd" && !response.url;
+      assert.equal(safe.headers.get("content-encoding"), isLeftAlone ? coding : null);
+      if (isLeftAlone) assert.deepEqual(Buffer.from(await safe.arrayBuffer()), compress(text));
       else
-        assert.match(output, /^data: \{"delta":"\[secret\]"\}\n\ndata: \{"error":"[^"]+unavailable\]"\}\n\n$/, coding);
+        assert.match(
+          await safe.text(),
+          /^data: \{"delta":"\[secret\]"\}\n\ndata: \{"error":"[^"]+unavailable\]"\}\n\n$/,
+          coding,
+        );
     }
   }
   const body = deflateSync(JSON.stringify({ error: { code: "insufficient_quota", message: named } }), { level: 0 });

@@ -139,12 +139,19 @@ test("R7 a stream that breaks ends with an error in its own format", async () =>
 
 test("an event or a document of any size streams through, and still loses the credentials of its errors", async () => {
   const rows = Array.from({ length: 200_000 }, (_, id) => ({ id, note: 'a "quoted" \\ note, é'.repeat(3) }));
-  const documentWith = (word) => ({ image: "A".repeat(3 << 20), rows, last: { message: `No ${word}`, status: "failed" } });
+  const documentWith = (word) => ({
+    image: "A".repeat(3 << 20),
+    rows,
+    last: { message: `No ${word}`, status: "failed" },
+  });
   const [json, expected] = [key, "[secret]"].map((word) => JSON.stringify(documentWith(word)));
   assert.ok(json.length > 17 << 20);
   assert.ok((await filterStream(Response.json(documentWith(key))).text()) === expected);
   assert.ok((await filtered([`data: ${json}\n\n`, event(2)])) === `data: ${expected}\n\n${event(2)}`);
-  assert.equal(await filtered([event({ err: "long ".repeat(1 << 20), id: 1 })]), event({ err: "[input too large]", id: 1 }));
+  assert.equal(
+    await filtered([event({ err: "long ".repeat(1 << 20), id: 1 })]),
+    event({ err: "[input too large]", id: 1 }),
+  );
 });
 
 test("a proxy closes both sockets when its client reads too slowly", async (t) => {

@@ -308,7 +308,9 @@ test("an error that a model quotes in plain text is its own", async () => {
 });
 
 test("an error that the app's codes call a tool's does not end the stream", () =>
-  assertWatched([WORD, { type: "error", code: "LOOKUP_FAILED" }, { type: "finish" }], { codes: { LOOKUP_FAILED: "tool" } }));
+  assertWatched([WORD, { type: "error", code: "LOOKUP_FAILED" }, { type: "finish" }], {
+    codes: { LOOKUP_FAILED: "tool" },
+  }));
 
 test("no number of keep-alives stands in the way of a retry", async () => {
   const answers = [bytesOf(": keep-alive\n\n".repeat(500), OVERLOADED), bytesOf(TEXT, STOP)];

@@ -60,3 +60,29 @@ test("a JSON body that breaks off fails in the client", async (t) => {
   const url = await startGateway(t, upstream.url);
   await assert.rejects(fetch(url).then((response) => response.json()));
 });
+
+test("the handler's own compressed body is compressed once", async (t) => {
+  const url = await start(
+    t,
+    `import { withErrors } from "softland/edge";
+    const headers = { "content-type": "text/javascript", "content-encoding": "br" };
+    const asset = Uint8Array.from(${JSON.stringify([...brotliCompressSync("let a;")])});
+    const handler = ({ url }) =>
+      url.endsWith("manual") ? new Response(asset, { headers, encodeBody: "manual" }) : new Response("${named}", { headers });
+    export default { fetch: withErrors(handler, { secrets: ["${named}"] }) };`,
+  );
+  assert.equal(await (await fetch(`${url}manual`)).text(), "let a;");
+  assert.equal(await (await fetch(url)).text(), "[secret]");
+});
+
+test("a request's body that cannot be parsed is a 400, and the request can still be passed on", async (t) => {
+  const upstream = await serve(t, (request, response) => request.pipe(response));
+  const url = await start(
+    t,
+    `import { withErrors } from "softland/edge";
+    const handler = (request) => (request.url.endsWith("on") ? fetch("${upstream.url}", request) : request.json());
+    export default { fetch: withErrors(handler) };`,
+  );
+  const post = (path) => fetch(url + path, { method: "POST", body: "{bad" });
+  assert.deepEqual([(await post("")).status, await (await post("on")).text()], [400, "{bad"]);
+});
