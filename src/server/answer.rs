@@ -7,7 +7,7 @@ use super::problem::Exposed;
 use super::{Server, Settings};
 use crate::Unauthorized;
 use crate::base::json::Json;
-use crate::base::model::Kind;
+use crate::base::model::{Kind, Reason};
 use crate::base::text::{Set, Text, part};
 use crate::base::to_json::{Object, Raw, to_json};
 use crate::decode::{ErrorScope, Evidence, as_status};
@@ -191,9 +191,13 @@ impl Settings {
         let is_refused = (is_refusal(notice.kind) || is_providers) && !origin::is_local_fault(error);
         // A marker in a thrown message may be a user's own words, so it spares no log.
         incident.is_logged = !notice.is_apps_own || incident.status >= 500;
-        if !is_said_by_app && (!is_refused || notice.kind == Kind::Cancelled) {
-            self.keep_from_blaming_client(&mut incident);
+        if is_said_by_app || is_refused && notice.kind != Kind::Cancelled {
+            return incident;
+        } else if notice.reason == Some(Reason::ModelNotFound) {
+            // Its words are enough for advice, though not for a 404.
+            incident.status = 500;
         }
+        self.keep_from_blaming_client(&mut incident);
         incident
     }
 

@@ -248,7 +248,7 @@ impl Scanner {
             }
             text.strength = text.strength.min(match around.key {
                 Key::Kept => Strength::Nothing,
-                Key::Given => Strength::Credentials,
+                Key::Given if around.is_tool => Strength::Credentials,
                 _ => Strength::Everything,
             });
             text.is_spared |= container.is_media || matches!(around.key, Key::Given | Key::Kept);
