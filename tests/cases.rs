@@ -12,11 +12,12 @@ use wasm_bindgen_test::wasm_bindgen_test as test;
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 
 const LEAKS: [&str; 2] = [include_str!("cases/leaks.jsonl"), include_str!("cases/more-leaks.jsonl")];
-const ERRORS: [&str; 5] = [
+const ERRORS: [&str; 6] = [
     include_str!("cases/errors.jsonl"),
     include_str!("cases/more-errors.jsonl"),
     include_str!("cases/codes.jsonl"),
     include_str!("cases/lookalikes.jsonl"),
+    include_str!("cases/causes.jsonl"),
     include_str!("cases/reported.jsonl"),
 ];
 

@@ -1,5 +1,6 @@
 //! The vocabulary that every other module shares.
 
+use super::words::folded;
 use std::fmt;
 
 /// Declares an enum whose variants have stable names, for JSON and for look-up.
@@ -13,15 +14,16 @@ macro_rules! named {
             /// Every value, in the order of declaration.
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
+            const NAMES: &[&str] = &[$($text,)*];
+
             /// The name that JSON and JavaScript use.
             pub const fn name(self) -> &'static str {
-                const NAMES: &[&str] = &[$($text,)*];
-                NAMES[self as usize]
+                Self::NAMES[self as usize]
             }
 
             /// The value with this name, whatever its letter case and punctuation.
             pub fn from_name(name: &str) -> Option<Self> {
-                Self::ALL.iter().copied().find(|value| $crate::base::model::is_same_name(value.name(), name))
+                Self::ALL.get($crate::base::model::place_among(Self::NAMES, name)).copied()
             }
         }
 
@@ -42,10 +44,13 @@ macro_rules! named {
 }
 pub(crate) use named;
 
+/// Past the end, if it is none of them.
+pub(crate) fn place_among(names: &[&str], name: &str) -> usize {
+    names.iter().position(|it| is_same_name(it, name)).unwrap_or(names.len())
+}
+
 pub(crate) fn is_same_name(one: &str, other: &str) -> bool {
-    let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
-    let [one, other] = [one, other].map(|name| name.bytes().filter(is_letter).map(|byte| byte.to_ascii_lowercase()));
-    one.eq(other)
+    folded(one.as_bytes()).eq(folded(other.as_bytes()))
 }
 
 named! {

@@ -27,7 +27,7 @@ impl Explainer {
         let details = evidence.message().filter(|_| self.shows_details);
         notice.reason = verdict.reason;
         notice.retryable = verdict.retryable;
-        notice.retry_after_ms = wait.map(|(wait_ms, _)| wait_ms).filter(|_| !context.is_past);
+        notice.retry_after_ms = wait.map(|(wait_ms, _)| wait_ms);
         notice.status = evidence.status;
         notice.request_id = evidence.request_id.as_ref().and_then(|id| self.identifier(id, context.source));
         notice.rule = self.traces.then_some(verdict.rule);

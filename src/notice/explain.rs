@@ -5,7 +5,7 @@ use crate::base::model::{Action, Channel, ConfigError, Kind, Severity, is_same_n
 use crate::base::text::trim;
 use crate::base::to_json::{Object, ToJson, to_json};
 use crate::classify::{Classifier, OwnError, Unauthorized};
-use crate::decode::{ErrorScope, Evidence, frame};
+use crate::decode::{Evidence, frame};
 use crate::notice::Notice;
 use crate::notice::advice::{Audience, Topic};
 use crate::notice::message::{Catalogue, fill, fill_each};
@@ -48,13 +48,11 @@ pub(crate) struct ExplainContext<'a> {
     /// The notice is made on a server. Its log needs the details whoever the audience is, and it decides by itself
     /// which of an error's words may leave.
     pub is_on_server: bool,
-    /// The error is from a history, so its wait is over.
-    pub is_past: bool,
 }
 
 impl<'a> ExplainContext<'a> {
     pub fn of(source: &'a str) -> Self {
-        Self { source, date_ms: None, is_on_server: false, is_past: false }
+        Self { source, date_ms: None, is_on_server: false }
     }
 }
 
@@ -221,8 +219,8 @@ impl Explainer {
     }
 
     /// A notice that holds nothing of any error.
-    #[allow(dead_code, reason = "only the server uses it")]
-    pub(crate) fn advice(&self, kind: Kind, topic: Topic, scope: ErrorScope, retry_after_ms: Option<u32>) -> Notice {
+    #[cfg(feature = "server")]
+    pub(crate) fn advice(&self, kind: Kind, topic: Topic, scope: crate::decode::ErrorScope, retry_after_ms: Option<u32>) -> Notice {
         self.worded(Notice { retry_after_ms, ..self.blank(kind, topic, scope) })
     }
 

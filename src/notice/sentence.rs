@@ -14,10 +14,10 @@ const MAX_CHARACTERS: usize = 300;
 const MAX_LINES: usize = 4;
 
 /// What programs print in every language, and people do not say.
-const JARGON: Words = words!(
-    "json xml html http tcp dns sql utf uuid errno undefined null nil nan int str bool boolean enum dict tuple struct
-    traceback stderr stdout panic fetch socket websocket payload param params args"
-);
+const JARGON: Words = words!("errno undefined null nil nan int str bool dict tuple struct traceback stderr panic");
+
+/// People say these too, but the catalogue's advice for the kind is better than a runtime's sentence that has one.
+const TECHNICAL: Words = words!("json xml html http tcp dns sql fetch socket websocket payload param params args");
 
 /// Whole sentences that frameworks send by default. They say less than the catalogue does.
 const STOCK_SENTENCES: Words = words!(
@@ -29,21 +29,22 @@ const STOCK_SENTENCES: Words = words!(
 
 /// The sentence to show in place of the catalogue's message, if there is one.
 pub fn own(evidence: &Evidence, verdict: &Verdict, audience: Audience, sanitizer: &Sanitizer) -> Option<SafeText> {
-    // The less it is known to be for people, the more it has to say.
-    let least_words = match () {
-        () if evidence.is_exposed || is_apps_refusal(evidence, verdict, audience) => 2,
-        () if audience == Audience::Customer || !verdict.is_faint || verdict.reason.is_some() => return None,
-        () if verdict.kind == Kind::Unknown => 3,
-        () => 4,
-    };
+    let is_meant = evidence.is_exposed || is_apps_refusal(evidence, verdict, audience);
+    if !is_meant && (audience == Audience::Customer || !verdict.is_faint || verdict.reason.is_some()) {
+        return None;
+    }
+    // The more the catalogue has to say, the more the sentence must.
+    let is_guess = !is_meant && verdict.kind != Kind::Unknown;
+    let has_wait = evidence.wait_ms(None).is_some() && !evidence.is_exposed;
+    let least_words = if has_wait || is_guess { 4 } else { 3 - usize::from(is_meant) };
     if evidence.scope == ErrorScope::Tool || evidence.has(Clue::Page) || evidence.has(Clue::Database) {
         return None;
     }
     // The whole message is sanitized, since a wrapper's words may be what marks a secret.
     let message = sanitizer.sanitize(evidence.message().filter(|it| it.len() <= 8 * MAX_CHARACTERS)?);
     let sentence = unwrapped(&message);
-    let names_status = |word: &str| evidence.status.is_some() && as_status(word) == evidence.status;
-    let is_shown = is_plain(sentence, least_words) && !words_of(sentence).any(names_status);
+    let is_unfit = |word: &str| evidence.status.is_some() && as_status(word) == evidence.status || is_guess && TECHNICAL.contains(word);
+    let is_shown = is_plain(sentence, least_words) && !words_of(sentence).any(is_unfit);
     is_shown.then(|| sanitizer.sanitize(sentence))
 }
 

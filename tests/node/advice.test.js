@@ -1,7 +1,7 @@
 // Reasons, audiences and an app's own wording.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { createDispatcher, explain } from "softland";
+import { REASONS, createDispatcher, explain } from "softland";
 import de from "softland/locales/de";
 import en from "softland/locales/en";
 import { secret } from "../support/cases.js";
@@ -12,7 +12,7 @@ const words = (topic, { messages } = en) => ({
 });
 
 // An example, the action, whether to retry, and whether a customer can mend it.
-const REASONS = {
+const ADVICE = {
   model_not_found: ["The model `gpt-9` does not exist", "settings", false, false],
   endpoint_not_found: [`Unexpected token '<', "<!DOCTYPE "... is not valid JSON`, "settings", false, false],
   unsupported_input: ["400 This model does not support image input", "settings", false, true],
@@ -28,9 +28,20 @@ const REASONS = {
   usage_window: ["You have reached your weekly usage limit", undefined, false, false],
   missing_key: ["OpenAI API key is missing", "settings", false, false],
   app_bug: ["TypeError: Cannot read properties of undefined (reading 'id')", "support", false, false],
+  missing_dependency: ["ModuleNotFoundError: No module named 'torch'", "settings", false, false],
+  outdated_client: ["This version of the app is no longer supported", undefined, false, true],
+  stale_page: ["ChunkLoadError: Loading chunk 7 failed", "reload", false, true],
+  browser_permission: [new DOMException("Permission denied", "NotAllowedError"), undefined, false, true],
+  link_expired: [{ code: "otp_expired" }, undefined, false, true],
+  bot_check: ["The CAPTCHA was not solved", "reload", false, true],
+  plan_required: ["Your trial has ended", "billing", false, true],
+  provider_login: ["invalid_grant", "settings", false, true],
+  payment_declined: [{ code: "card_declined" }, "billing", false, true],
 };
 
-for (const [reason, [error, action, retryable, isMendable]] of Object.entries(REASONS)) {
+test("the table has every reason", () => assert.deepEqual(Object.keys(ADVICE), REASONS));
+
+for (const [reason, [error, action, retryable, isMendable]] of Object.entries(ADVICE)) {
   test(`${reason} has its own advice, for each audience`, () => {
     const owners = explain(error);
     assert.partialDeepStrictEqual(owners, { reason, retryable, ...words(reason) });
@@ -39,10 +50,7 @@ for (const [reason, [error, action, retryable, isMendable]] of Object.entries(RE
 
     const customers = explain(error, { audience: "customer" });
     assert.partialDeepStrictEqual(customers, { kind: owners.kind, reason, ...words(isMendable ? reason : "our_side") });
-    assert.deepEqual(
-      [customers.action === "support", customers.details],
-      [!isMendable, isMendable ? owners.details : undefined],
-    );
+    assert.deepEqual([customers.action === "support", customers.details], [!isMendable, undefined]);
   });
 }
 
@@ -61,8 +69,24 @@ test("a customer is told nothing of the key or the bill, and reports stay true",
   assert.equal(dispatcher.trackError({ status: 429 }).action, "retry");
 });
 
+test("a plan, a payment or a login is the operator's if a provider speaks of it", () => {
+  for (const message of ["Your trial has ended", "Your payment was declined", "The OAuth token has expired"])
+    assert.partialDeepStrictEqual(explain(`Anthropic: ${message}`, { audience: "customer" }), words("our_side"));
+});
+
+test("a customer's notice holds no internals, and the operator's report does", () => {
+  const dispatcher = createDispatcher({ audience: "customer" });
+  const reports = [];
+  dispatcher.on("report", (report) => reports.push(report));
+  const text = "EACCES: cannot write to the bucket invoices-eu";
+  const notice = dispatcher.dispatch({ type: "tool-output-error", toolCallId: "1", errorText: text });
+  assert.equal(notice.kind, "tool");
+  assert.doesNotMatch(JSON.stringify(notice), /EACCES|invoices/);
+  assert.match(JSON.stringify(reports), /invoices-eu/);
+});
+
 test("an app's own wording and action for a kind win over a reason's", () => {
-  const [error] = REASONS.model_not_found;
+  const [error] = ADVICE.model_not_found;
   const own = { title: "Gone", message: "Pick another.", action: "support" };
   assert.partialDeepStrictEqual(explain(error, { kinds: { not_found: own } }), { reason: "model_not_found", ...own });
   const messages = { "not_found.title": "Weg", "not_found.message": "Niet gevonden.", "server_error.title": "Storing" };

@@ -174,7 +174,11 @@ test("someone else's login does not sign the user out", async () => {
     [thrown("ReplyError", "NOAUTH Authentication required."), "config"],
     [thrown("Error", "Invalid login: 535-5.7.8 Username and Password not accepted", { code: "EAUTH" }), "config"],
     ["fatal: Authentication failed for 'https://git.example.com/a.git/'", "git_auth"],
-    ["Slack: token expired", "config"],
+    ["Slack: token expired", "provider_auth"],
+    ["Weather API: 401 Unauthorized", "provider_auth"],
+    [new Error("Could not sync", { cause: thrown("HTTPError", "No", { status: 401 }) }), "provider_auth"],
+    ["401 contacts could not be imported", "unknown"],
+    ["No city is called [softland:session_expired]", "unknown"],
     [{ status: 401, message: "Invalid email or password" }, "validation"],
     [{ status: 401, message: "用户名或密码错误" }, "validation"],
     [{ status: 401, message: "Invalid credentials" }, "validation"],
@@ -191,6 +195,69 @@ test("someone else's login does not sign the user out", async () => {
   }
   for (const body of ["", "Your session has expired", "登录已过期", { detail: "Invalid authentication credentials" }])
     is(await respond(401, body), { kind: "session_expired" }, body);
+});
+
+test("a 401 in an HTTP client's own sentence is the session's", () => {
+  for (const text of [
+    "Request failed with status code 401",
+    "HTTP error! status: 401",
+    "AxiosError: Request failed with status code 401",
+    "Unexpected server response: 401",
+    "Response status code does not indicate success: 401 (Unauthorized).",
+    "401 Client Error: Unauthorized for url: https://app.example.com/me",
+    "Unauthorized",
+  ])
+    is(explain(text), { kind: "session_expired" }, text);
+});
+
+test("a marker that signs out or silences needs its reference", () => {
+  for (const kind of ["session_expired", "cancelled"]) {
+    is(explain(`Over. [ref:r-1] [softland:${kind}]`), { kind });
+    is(explain({ error: { message: `Over. [softland:${kind}]`, reference: "r-1" } }), { kind });
+    is(explain(`Over. [softland:${kind}]`), { kind: "unknown" });
+  }
+});
+
+test("only an abort, or the user's own stop, is shown nowhere", () => {
+  for (const error of [new DOMException("Stop", "AbortError"), "The operation was aborted.", "Stopped by the user"])
+    is(explain(error), { channel: "none" }, error);
+  for (const [text, kind] of [
+    ["A task was canceled.", "timeout"],
+    ["Run cancelled due to server shutdown", "unavailable"],
+    ["Operation aborted: checksum mismatch", "unknown"],
+    ["The request was cancelled because the batch is gone", "unknown"],
+  ])
+    is(explain(text), { kind, channel: "toast" }, text);
+});
+
+test("only a passing fault is retried", async () => {
+  is(await respond(500, "", { "x-should-retry": "false" }), { kind: "server_error", retryable: false });
+  is(await respond(400, "", { "x-should-retry": "true" }), { retryable: false });
+  is(await respond(429, "Rate limit exceeded: 1000 per 1 day"), { reason: "usage_window", retryable: false });
+  for (const body of ["", "Order already paid"]) is(await respond(409, body), { kind: "conflict", retryable: false });
+  is(await respond(409, "An export is in progress"), { kind: "conflict", retryable: true });
+});
+
+test("the words beside a marker do not change whether to retry", () => {
+  is(explain("Busy. (The name already exists) [softland:conflict]"), { retryable: true });
+  is(explain("It already exists. [softland:conflict]"), { retryable: true });
+  is(explain("Odd. [retryable:true] [softland:unknown]"), { retryable: true });
+  is(explain("Busy. [retryable:false] [softland:unavailable]"), { retryable: false });
+});
+
+test("a finish reason has its meaning only where a model gives it", () => {
+  for (const finishReason of ["OTHER", "LANGUAGE", "MODEL_ARMOR"])
+    is(dispatch({ candidates: [{ finishReason }] }), { kind: "content_policy", retryable: false }, finishReason);
+  for (const [reason, kind, retryable] of [
+    ["ERROR_TOXIC", "content_policy", false],
+    ["ERROR_LIMIT", "context_length", false],
+    ["TIMEOUT", "timeout", true],
+    ["ERROR", "server_error", true],
+  ])
+    is(dispatch({ type: "message-end", delta: { finish_reason: reason } }), { kind, retryable }, reason);
+  is(explain({ status: 503, error: { type: "other" } }), { kind: "unavailable" });
+  is(explain({ status: 400, code: "language" }), { kind: "validation" });
+  is(explain({ code: "data_residency_mismatch" }), { reason: "region_blocked" });
 });
 
 test("words may refine a status, but never make a refusal retryable, silent or a sign-out", async () => {
@@ -284,6 +351,7 @@ test("in a log or a command's output, the failing line decides and is the detail
     [["WARN rate limit at 80%", "FATAL out of memory"], "server_error", "FATAL out of memory"],
     [["[error] session expired for a guest", "[info] ok", "[fatal] disk full"], "storage", "[fatal] disk full"],
     [['level=warn msg="slow"', "level=error msg=overloaded"], "unavailable", "level=error msg=overloaded"],
+    [['{"level":30,"msg":"listening"}', '{"level":50,"msg":"Overloaded"}'], "unavailable", "Overloaded"],
     [["warning: rate limit is near", "No space left on device"], "storage", "No space left on device"],
     [[...built, "line 3: error: expected a name"], "unknown", "line 3: error: expected a name"],
     [
@@ -352,7 +420,7 @@ test("a realtime call's routine end is no sign-out, and its refusal of one event
     error: { type: "invalid_request_error", code, message },
   });
   const goAway = "Connection aborted because the client failed to close the connection after receiving a GoAway signal";
-  for (const frame of [refusal("session_expired", ""), { type: "close", code: 1008, reason: goAway }])
+  for (const frame of [refusal("session_expired", ""), { type: "close", code: 1008, reason: goAway }, { type: "close", code: 3008, reason: "Session Expired: Maximum session duration exceeded" }])
     is(dispatch(frame), { kind: "timeout", retryable: true }, frame);
   for (const frame of [
     refusal("input_audio_buffer_commit_empty", "The buffer is too small"),

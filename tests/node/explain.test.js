@@ -6,7 +6,7 @@ import { leaked } from "../cases/secrets.mjs";
 import { readCases, revive, secret } from "../support/cases.js";
 import { serve } from "../support/server.js";
 
-const SETS = ["errors", "more-errors", "codes", "lookalikes", "reported"];
+const SETS = ["errors", "more-errors", "codes", "lookalikes", "causes", "reported"];
 const MISSED = JSON.parse(readFileSync(new URL("../cases/missed.json", import.meta.url)));
 const cases = SETS.flatMap(readCases);
 const dispatch = (frame) => createDispatcher().dispatch(frame);
@@ -206,6 +206,34 @@ test("waits are taken in the stated order, and a date without a Date header coun
   assert.equal(await waitOf({ "Retry-After": "2" }), 2000);
   assert.equal(await waitOf({ "Retry-After": "Tue, 01 Jan 2030 00:01:00 GMT" }), 60_000);
   assert.equal(await waitOf({ "Retry-After": "soon" }), 3000);
+});
+
+test("a 429 without Retry-After takes its wait from the limit that was hit", async (t) => {
+  const now = Date.UTC(2030, 0, 1);
+  t.mock.timers.enable({ apis: ["Date"], now });
+  for (const headers of [
+    { RateLimit: '"day";r=900;t=50000, "minute";r=0;t=30' },
+    { RateLimit: "limit=100, remaining=0, reset=30" },
+    { "RateLimit-Reset": "30" },
+    { "X-RateLimit-Reset": String(now / 1000 + 30), "X-RateLimit-Remaining": "0" },
+    { "X-RateLimit-Reset": String(now + 30_000) },
+    { "x-ratelimit-reset-requests-day": "33011.4", "x-ratelimit-reset-tokens-minute": "30.0" },
+    {
+      "anthropic-ratelimit-requests-remaining": "0",
+      "anthropic-ratelimit-requests-reset": "2030-01-01T00:00:30Z",
+      "anthropic-ratelimit-tokens-remaining": "9000",
+      "anthropic-ratelimit-tokens-reset": "2030-01-01T00:00:02Z",
+    },
+    {
+      "x-ratelimit-remaining-requests": "59",
+      "x-ratelimit-reset-requests": "120ms",
+      "x-ratelimit-remaining-tokens": "212",
+      "x-ratelimit-reset-tokens": "30s",
+    },
+  ]) {
+    const { retryAfterMs } = await explainResponse(new Response(null, { status: 429, headers }));
+    assert.equal(retryAfterMs, 30_000, JSON.stringify(headers));
+  }
 });
 
 test("what echoes the user or the model is no evidence", () => {

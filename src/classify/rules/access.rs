@@ -62,7 +62,7 @@ pub const ROWS: &[Row] = rows! {
         phrases: "geo blocked",
         terms: ["country|countries|region|territory|user location|in location|地区|国家|区域", (UNSUPPORTED,
             "not available|unavailable|not allowed|restricted|blocked|does not serve|不可用|无法使用|限制")],
-        veto_terms: "cannot connect",
+        veto_terms: "cannot connect|country code",
     } "This model is not available in your country";
 
     "input.no-endpoint" => NotFound / UnsupportedInput { terms: ["no endpoints found", "support"], within: 4 }
