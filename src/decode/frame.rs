@@ -23,7 +23,7 @@ pub fn read(frame: &str) -> Reading {
     }
     let mut reading = Reading::default();
     let is_framed = packets::for_each(frame, &mut |packet| {
-        let protocols::Reading { failure, state } = protocols::read(packet.event());
+        let protocols::Reading { failure, state, .. } = protocols::read(packet.event());
         reading.state = state.or(reading.state);
         if let (None, Some(failure)) = (&reading.evidence, failure) {
             let mut evidence = evidence_of(failure, packet.framing);

@@ -5,7 +5,7 @@
 
 #[cfg(test)]
 mod generate;
-pub mod index;
+mod index;
 pub mod packets;
 pub mod pattern;
 pub mod split;
@@ -47,6 +47,8 @@ pub struct Failure<'a> {
 pub struct Reading<'a> {
     pub failure: Option<Failure<'a>>,
     pub state: Option<RunState>,
+    /// The answer is complete, or was stopped on purpose. Only a build with the server finds out.
+    pub is_end: bool,
 }
 
 /// Reads one event, or a list of them: its first failure and its last state.
@@ -56,32 +58,38 @@ pub fn read(event: Event) -> Reading {
     }
     let mut all = Reading::default();
     for (_, item) in event.payload.entries().filter(|(_, item)| item.is_object()) {
-        let Reading { failure, state } = read_one(Event::of(item));
-        all = Reading { failure: all.failure.or(failure), state: state.or(all.state) };
+        let Reading { failure, state, is_end } = read_one(Event::of(item));
+        all = Reading { failure: all.failure.or(failure), state: state.or(all.state), is_end };
     }
     all
 }
 
 fn read_one(event: Event) -> Reading {
-    static INDEX: OnceLock<(Index, Vec<(usize, Row)>)> = OnceLock::new();
+    static INDEX: OnceLock<(Index, Vec<(usize, Meaning, &str)>)> = OnceLock::new();
     let (index, rows) = INDEX.get_or_init(|| {
         let (mut index, mut all) = (Index::default(), Vec::new());
         for (protocol, rows) in ROWS.iter().enumerate() {
             for row in *rows {
                 index.add(row.pattern, all.len());
-                all.push((protocol, *row));
+                all.push((protocol, row.meaning, row.pattern));
             }
+        }
+        #[cfg(feature = "server")]
+        for sign in PROTOCOLS.iter().flat_map(|protocol| [protocol.ends, protocol.aborts]).flatten() {
+            index.add(sign.pattern, all.len());
+            all.push((COMMON, Meaning::End, sign.pattern));
         }
         (index, all)
     });
 
     let mut reading = Reading::default();
     for number in index.candidates(event) {
-        let (protocol, Row { meaning, pattern, .. }) = rows[number];
+        let (protocol, meaning, pattern) = rows[number];
         let Some(found) = event.find(pattern) else { continue };
         match meaning {
             Meaning::State(state) => reading.state = reading.state.or(Some(state)),
             Meaning::NamedState => reading.state = reading.state.or(RunState::from_name(found.value.label())),
+            Meaning::End => reading.is_end = true,
             _ if reading.failure.is_some() => {}
             Meaning::Error if protocol == COMMON => {
                 let refined = common::SCOPES.iter().find(|row| event.find(row.pattern).is_some());
@@ -108,7 +116,7 @@ mod tests {
         for (place, protocol) in PROTOCOLS.iter().enumerate() {
             for &Row { meaning, pattern, example } in protocol.rows {
                 assert!(example.parse::<serde_json::Value>().is_ok() && holds(pattern, example), "{example}");
-                let Reading { failure, state } = read(Event::of(Json::new(example)));
+                let Reading { failure, state, .. } = read(Event::of(Json::new(example)));
                 match meaning {
                     Meaning::State(expected) => assert_eq!(state, Some(expected), "{example}"),
                     Meaning::NamedState => assert!(state.is_some(), "{example}"),

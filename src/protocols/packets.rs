@@ -20,6 +20,9 @@ pub struct Packet<'a> {
     pub name: &'a str,
     /// JSON, or plain text. It is a slice of the event, unless SSE spread it over several lines.
     pub payload: Cow<'a, str>,
+    /// SSE gave it an id, from which a client can resume.
+    #[allow(dead_code, reason = "only the server reads it")]
+    pub has_id: bool,
 }
 
 impl<'a> Packet<'a> {
@@ -42,7 +45,7 @@ impl<'a> Packet<'a> {
             b'4' => socket_io(event).map(|(name, payload)| (Framing::SocketIo, name, payload.source()))?,
             _ => return is_sse(text).then(|| server_sent_event(event)),
         };
-        Some(Self { framing, name, payload: payload.into() })
+        Some(Self { framing, name, payload: payload.into(), has_id: false })
     }
 
     pub fn event(&self) -> Event<'_> {
@@ -137,7 +140,7 @@ pub fn sse_lines(event: &str) -> impl Iterator<Item = SseLine<'_>> {
 }
 
 fn server_sent_event(event: &str) -> Packet<'_> {
-    let mut packet = Packet { framing: Framing::Sse, name: "", payload: "".into() };
+    let mut packet = Packet { framing: Framing::Sse, name: "", payload: "".into(), has_id: false };
     let mut has_data = false;
     for line in sse_lines(event) {
         if line.field.eq_ignore_ascii_case("event") {
@@ -147,6 +150,7 @@ fn server_sent_event(event: &str) -> Packet<'_> {
         } else if line.is_data() {
             packet.payload = line.value.into();
         }
+        packet.has_id |= line.field == "id" && !line.value.is_empty();
         if line.field == "error" {
             packet.name = "error";
         }

@@ -20,9 +20,11 @@ pub enum Meaning {
     State(RunState),
     /// The value that the pattern ends at names the run's state.
     NamedState,
+    /// One of a table's `ends` or `aborts`.
+    #[allow(dead_code, reason = "only the server looks for them")]
+    End,
 }
 
-#[derive(Clone, Copy)]
 pub struct Row {
     pub meaning: Meaning,
     pub pattern: &'static str,

@@ -1,5 +1,6 @@
 //! Follows one body, or the frames of one socket: what sort it is, where its events end, and what may leave.
 
+use super::body_type::{Body, is_text};
 use super::data::{MAX_TEXT_BYTES, Scanner, Strength};
 use super::ending::Ending;
 use super::events::{Events, Source};
@@ -21,27 +22,6 @@ const MAX_EVENT_BYTES: usize = 2 << 20;
 const MAX_MESSAGE_BYTES: usize = 16 << 20;
 
 static BEFORE_START: Set = SPACE.with("\u{feff}");
-
-enum Body {
-    /// Only named secrets are hidden in it.
-    Bytes,
-    /// Its type does not say what it is, and its opening has not yet.
-    Undecided {
-        may_be_json: bool,
-        is_json: bool,
-    },
-    Events(Splitter),
-    /// Each push that is called the last ends one of a socket's frames.
-    Frames,
-    Prose(Prose),
-    /// Amazon's event stream, and whether its errors are rewritten.
-    Binary(bool),
-    /// The app's own 4xx.
-    Refusal {
-        is_page: bool,
-    },
-    RefusalInJson,
-}
 
 /// Makes a body safe as it streams. It gives the same result wherever the chunks split.
 pub struct BodyFilter {
@@ -71,30 +51,16 @@ impl Server {
         let response = Json::new(response);
         let mut headers = Headers::of(response.get("headers"));
         let content_type = headers.get("content-type").unwrap_or_default().to_ascii_lowercase();
-        let is = |words: &str| crate::base::text::pieces(words, b'|').any(|word| content_type.contains(word));
-        let is_text = content_type.is_empty() || is("text/|json|xml|javascript|urlencoded");
         let is_fetched = origin::is_fetched(response) && !self.0.is_upstream_the_app;
         // A file is not the server's to change, and a range cannot be parsed.
         let is_file = headers.get("content-range").is_some()
             || headers.get("content-disposition").is_some_and(|it| Text(it.as_bytes()).has(0, "attachment"));
 
         let mut ending = Ending::default();
-        let body = match purpose {
-            "frames" | "binary-frames" => Body::Frames,
-            _ if is("vnd.amazon.eventstream") => Body::Binary(purpose == "errors"),
-            "refusal" if is("json") => Body::RefusalInJson,
-            "refusal" if is_text => Body::Refusal { is_page: is("html") },
-            _ if purpose != "errors" || is_file => Body::Bytes,
-            _ if is("event-stream|ndjson|jsonl|json-seq|stream+json|json-stream") => {
-                ending.framing = Some(if is("json") { Framing::Json } else { Framing::Sse });
-                Body::Events(Splitter::LINES)
-            }
-            _ if is("json") => Body::Undecided { may_be_json: true, is_json: true },
-            _ if content_type.is_empty() || is("text/plain") => {
-                Body::Undecided { may_be_json: content_type.is_empty(), is_json: false }
-            }
-            _ => Body::Bytes,
-        };
+        let body = Body::of_type(purpose, &content_type, is_file);
+        if matches!(body, Body::Events(_)) {
+            ending.framing = Some(if text::contains(&content_type, "json") { Framing::Json } else { Framing::Sse });
+        }
         if purpose == "errors" {
             for headers in [&headers, &Headers::of(Some(Json::new(request_headers)))] {
                 ending.recognise(Event::of(Json::new(&headers.to_object())));
@@ -118,8 +84,11 @@ impl Server {
         if purpose == "refusal" {
             events.scanner = Scanner::new(Strength::Credentials);
         }
-        let mask =
-            if is_text && !keeps_length && purpose != "binary-frames" { Mask::Placeholder } else { Mask::SameLength };
+        let mask = if is_text(&content_type) && !keeps_length && purpose != "binary-frames" {
+            Mask::Placeholder
+        } else {
+            Mask::SameLength
+        };
         // A checksum covers each of Amazon's messages, so their secrets go before it is made.
         let secrets = SecretFilter::new(if matches!(body, Body::Binary(_)) { &[] } else { &self.0.secrets }, mask);
         let server = self.clone();
@@ -213,7 +182,8 @@ impl BodyFilter {
                 self.held.extend_from_slice(chunk);
                 let opening = &self.held[Text(&self.held).skip(0, &BEFORE_START)..];
                 let is_forced = is_last || self.held.len() > 1024;
-                let body = body_of(opening, may_be_json, is_json).or(is_forced.then(|| Body::Prose(Prose::default())));
+                let body = Body::of_opening(opening, may_be_json, is_json)
+                    .or(is_forced.then(|| Body::Prose(Prose::default())));
                 if let Some(body) = body {
                     if matches!(body, Body::Events(Splitter::Lines(_))) {
                         self.events.source = Source::Stream;
@@ -308,22 +278,5 @@ impl BodyFilter {
         if is_last {
             output.extend(self.held.drain(..).take(4));
         }
-    }
-}
-
-/// What a body is by its opening. `None` while that could still become either.
-fn body_of(opening: &[u8], may_be_json: bool, is_json: bool) -> Option<Body> {
-    // Stricter than a frame's test, since an answer may well begin with "Data:" or ":)".
-    const SSE: [&[u8]; 7] = [b"data:", b"event:", b"id:", b"retry:", b"error: {", b": ", b":\n"];
-    let is_sse = SSE.iter().any(|it| opening.starts_with(it)) || matches!(opening, [b':', b'a'..=b'z', ..]);
-    match opening {
-        [b'{' | b'[', ..] if is_json => Some(Body::Events(Splitter::DOCUMENT)),
-        [b'{', b'"' | b'}', ..] if may_be_json => Some(Body::Events(Splitter::LINES)),
-        [b'{' | b'[', b'{' | b'\n' | b'\r' | b' ', ..] if may_be_json => Some(Body::Events(Splitter::DOCUMENT)),
-        [b'{' | b'['] if may_be_json => None,
-        _ if is_sse || is_data_stream(Text(opening)) => Some(Body::Events(Splitter::LINES)),
-        [b'0'..=b'9' | b'a'..=b'k'] | [_, b':'] => None,
-        _ if SSE.iter().any(|it| it.starts_with(opening)) => None,
-        _ => Some(Body::Prose(Prose::default())),
     }
 }

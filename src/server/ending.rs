@@ -1,16 +1,14 @@
 //! The last event of a stream that broke off. One that merely stopped could pass for a finished answer.
 
 use super::incident::Incident;
-use super::problem;
+use super::{problem, text};
 use crate::base::json::Json;
 use crate::base::text::pieces;
 use crate::base::to_json::{Object, Raw, to_json};
-use crate::protocols::index::Index;
-use crate::protocols::packets::{Framing, Packet, sse_lines};
+use crate::protocols::Event;
+use crate::protocols::packets::{Framing, Packet};
 use crate::protocols::table::Protocol;
 use crate::protocols::tables::{COMMON, PROTOCOLS};
-use crate::protocols::{Event, Meaning};
-use std::sync::OnceLock;
 
 /// A protocol shows in its first events.
 const MAX_TELLING_EVENTS: usize = 8;
@@ -43,11 +41,10 @@ impl Ending {
         }
     }
 
-    pub fn read(&mut self, source: &str, packet: &Packet, failure: Option<Meaning>) {
+    /// `is_last` says that the event is an end or a fatal error.
+    pub fn read(&mut self, packet: &Packet, is_last: bool) {
         let event = packet.event();
-        if packet.framing == Framing::Sse && !self.is_resumable {
-            self.is_resumable = sse_lines(source).any(|line| line.field == "id" && !line.value.is_empty());
-        }
+        self.is_resumable |= packet.has_id;
         if packet.name.is_empty() && packet.payload.is_empty() {
             return;
         }
@@ -58,10 +55,7 @@ impl Ending {
         } else {
             self.recall(event)
         }
-        if event.payload.source() == "[DONE]"
-            || matches!(failure, Some(Meaning::Error | Meaning::RunError))
-            || is_end(event)
-        {
+        if is_last || event.payload.source() == "[DONE]" {
             self.is_over = true;
         } else if self.is_over {
             // An agent's stream may hold several answers.
@@ -86,7 +80,7 @@ impl Ending {
                 "next" => to_json(&(Json::new(recalled).number().map_or(self.events as f64, |last| last + 1.0) as u32)),
                 _ => to_json(&Object(&[
                     // Where the event has a message of its own, SDKs pass nothing but this one on.
-                    ("message", &incident.marked_message(last_event.data.contains("$message"))),
+                    ("message", &incident.marked_message(text::contains(last_event.data, "$message"))),
                     ("type", &incident.outward.kind.name()),
                     ("code", &incident.code()),
                     ("reference", &incident.reference),
@@ -97,15 +91,4 @@ impl Ending {
         }
         (last_event.name, data)
     }
-}
-
-fn is_end(event: Event) -> bool {
-    static INDEX: OnceLock<(Index, Vec<&str>)> = OnceLock::new();
-    let (index, patterns) = INDEX.get_or_init(|| {
-        let signs = PROTOCOLS.iter().flat_map(|protocol| protocol.ends.iter().chain(protocol.aborts));
-        let (mut index, patterns): (_, Vec<_>) = (Index::default(), signs.map(|sign| sign.pattern).collect());
-        patterns.iter().enumerate().for_each(|(number, pattern)| index.add(pattern, number));
-        (index, patterns)
-    });
-    index.candidates(event).into_iter().any(|number| event.find(patterns[number]).is_some())
 }

@@ -41,8 +41,10 @@ impl Events {
         // Clients read past a byte that is no UTF-8, so it must not hide an error.
         let event = std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into);
         let Some(packet) = Packet::of(&event) else { return self.push_text(settings, &event, bytes, output) };
-        let failure = protocols::read(packet.event()).failure.filter(|failure| self.is_known(failure, &packet));
-        self.ending.read(&event, &packet, failure.map(|it| it.meaning));
+        let reading = protocols::read(packet.event());
+        let failure = reading.failure.filter(|failure| self.is_known(failure, &packet));
+        let is_fatal = failure.is_some_and(|it| matches!(it.meaning, Meaning::Error | Meaning::RunError));
+        self.ending.read(&packet, reading.is_end || is_fatal);
 
         let mut payload = None;
         if let Some(failure) = failure.filter(|it| it.meaning != Meaning::FailedFinish || !self.has_failed) {
@@ -54,9 +56,7 @@ impl Events {
             } else if failure.meaning != Meaning::FailedFinish {
                 let protocol = &PROTOCOLS[failure.protocol];
                 self.scanner.keeps = protocol.keeps;
-                let rewriter =
-                    Rewriter { settings, incident: &incident, protocol, source: &packet.payload, replaced: Vec::new() };
-                payload = Some(rewriter.rewrite(failure.subject));
+                payload = Some(Rewriter::new(settings, &incident, protocol, &packet.payload).rewrite(failure.subject));
             }
             self.incidents.push((event.to_string(), incident));
         }
@@ -122,8 +122,9 @@ fn reframe(event: &str, packet: &Packet, payload: &str) -> String {
             let (prefix, line_end) =
                 (part(line.source, 0, start), part(line.source, start + line.value.len(), line.source.len()));
             let separator = [if line_end.is_empty() { "\n" } else { line_end }, prefix].concat();
-            output
-                .extend(payload.take().map(|payload| [prefix, &payload.replace('\n', &separator), line_end].concat()));
+            output.extend(
+                payload.take().map(|payload| [prefix, &text::replace(payload, "\n", &separator), line_end].concat()),
+            );
         } else if matches!(line.field, "event" | "id" | "retry") || line.source.trim_ascii().is_empty() {
             output.push_str(line.source);
         }

@@ -1,7 +1,7 @@
 //! Which headers reach the client. The app's own all stay. Of upstream's only the listed ones do, because no list of
 //! what reveals could be complete.
 
-use super::Settings;
+use super::{Settings, text};
 use crate::base::json::Json;
 use crate::base::text::Text;
 use crate::base::to_json::{Object, ToJson};
@@ -93,7 +93,7 @@ impl Headers {
     }
 
     pub fn hide_secrets(&mut self, settings: &Settings) {
-        self.retain(&|name, _| !settings.secrets.iter().any(|it| name.contains(&it.to_ascii_lowercase())));
+        self.retain(&|name, _| !settings.secrets.iter().any(|it| text::contains(name, &it.to_ascii_lowercase())));
         self.0.iter_mut().for_each(|(_, value)| *value = settings.hide_secrets(value));
     }
 

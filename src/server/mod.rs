@@ -6,6 +6,7 @@
 mod answer;
 mod binary;
 mod body;
+mod body_type;
 mod data;
 mod ending;
 mod events;

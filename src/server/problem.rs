@@ -1,9 +1,9 @@
 //! Writes the answer to a failed request as RFC 9457's problem details: see `docs/wire-format.md`.
 
-use super::Settings;
 use super::answer::Answer;
 use super::headers::Headers;
 use super::incident::Incident;
+use super::{Settings, text};
 use crate::base::json::Json;
 use crate::base::text::{ALNUM, Set, pieces};
 use crate::base::to_json::{Object, Raw, ToJson, to_json};
@@ -69,7 +69,7 @@ fn pointer(field: Json, issue: Json) -> String {
     let path = named.or(issue.get("path")).or(issue.get("loc")).or(issue.get("field")).unwrap_or(field);
     let items = path.entries().map(|(_, step)| step.get("key").unwrap_or(step));
     for step in items.chain((!path.is_container() && !path.source().is_empty()).then_some(path)) {
-        steps.push(step.string().unwrap_or(step.source().into()).replace('~', "~0").replace('/', "~1"));
+        steps.push(text::replace(&text::replace(&step.string().unwrap_or(step.source().into()), "~", "~0"), "/", "~1"));
     }
     let mut pointer = String::from("#");
     for step in steps {
@@ -145,7 +145,7 @@ impl Settings {
             _ => {}
         }
         let exposed = headers.get("access-control-expose-headers").unwrap_or_default();
-        if headers.get("access-control-allow-origin").is_some() && !exposed.contains(READ_BY_CLIENTS) {
+        if headers.get("access-control-allow-origin").is_some() && !text::contains(exposed, READ_BY_CLIENTS) {
             headers.append("access-control-expose-headers", READ_BY_CLIENTS);
         }
     }

@@ -3,18 +3,25 @@
 
 use super::data::{self, Strength};
 use super::incident::Incident;
-use super::{Settings, problem};
-use crate::Rule;
+use super::{Settings, problem, text};
 use crate::base::json::Json;
-use crate::base::text::{Text, part};
+use crate::base::text::{Text, boundary, part};
 use crate::base::to_json::{ToJson, to_json, write_container};
 use crate::base::words::{Word, WordMap, word_map};
 use crate::protocols::Event;
 use crate::protocols::pattern::is_one_of;
 use crate::protocols::table::Protocol;
+use crate::{Redaction, Rule};
+use std::cell::OnceCell;
 
 /// What is nested deeper in an error is dropped.
 const MAX_DEPTH: usize = 8;
+
+/// Fields of an error past this many are dropped, which bounds the work on it.
+const MAX_FIELDS: usize = 256;
+
+/// A longer message is not looked for again beside its error.
+const MAX_REPEATED_BYTES: usize = 4 << 10;
 
 /// A code that is shorter is part of too many words to be taken for a secret.
 const MIN_SECRET_CODE_BYTES: usize = 6;
@@ -65,16 +72,23 @@ enum Zone {
 }
 
 pub struct Rewriter<'a> {
-    pub settings: &'a Settings,
-    pub incident: &'a Incident,
-    pub protocol: &'a Protocol,
+    settings: &'a Settings,
+    incident: &'a Incident,
+    protocol: &'a Protocol,
     /// The whole payload.
-    pub source: &'a str,
-    /// Each of upstream's messages as it was written, and what took its place.
-    pub replaced: Vec<(&'a str, String)>,
+    source: &'a str,
+    fields: usize,
+    /// Upstream's first message as it was written, and what took its place.
+    replaced: Option<(&'a str, String)>,
+    /// What the sanitizer hides in the start of the payload.
+    hidden: OnceCell<Vec<Redaction>>,
 }
 
 impl<'a> Rewriter<'a> {
+    pub fn new(settings: &'a Settings, incident: &'a Incident, protocol: &'a Protocol, source: &'a str) -> Self {
+        Self { settings, incident, protocol, source, fields: 0, replaced: None, hidden: OnceCell::new() }
+    }
+
     /// The payload with `subject`, which is a slice of it, rewritten.
     pub fn rewrite(mut self, subject: Json<'a>) -> String {
         // `[Errno 2] No such file` is text.
@@ -84,7 +98,7 @@ impl<'a> Rewriter<'a> {
         } else if subject.source().starts_with('"') {
             return to_json(&self.message(subject, true));
         } else if !subject.is_object() && !is_list {
-            return self.message(subject, true).replace(['\r', '\n'], " ");
+            return text::replace(&text::replace(&self.message(subject, true), "\r", " "), "\n", " ");
         }
         let has = |pattern: &str| Event::of(subject).find(pattern).is_some();
         let is_event = subject.source().len() < self.source.trim_ascii().len()
@@ -105,10 +119,9 @@ impl<'a> Rewriter<'a> {
         let around =
             [part(self.source, 0, start), part(self.source, start + subject.source().len(), self.source.len())];
         // A2A repeats the message in the task's history.
-        let [before, after] = around.map(|text| {
-            self.replaced
-                .iter()
-                .fold(text.to_owned(), |text, (message, replacement)| text.replace(message, replacement))
+        let [before, after] = around.map(|text| match &self.replaced {
+            Some((message, replacement)) => text::replace(text, message, replacement),
+            None => text.to_owned(),
         });
         [before, rewritten, after].concat()
     }
@@ -129,7 +142,10 @@ impl<'a> Rewriter<'a> {
                 output.extend([name, ":"]);
             }
             let start = output.len();
-            if container.is_object() {
+            self.fields += 1;
+            if self.fields > MAX_FIELDS {
+                return false;
+            } else if container.is_object() {
                 self.write_field(output, (key.label(), value), has_message, zone, depth);
             } else if value.is_container() {
                 self.write(output, value, zone, depth + 1);
@@ -217,8 +233,8 @@ impl<'a> Rewriter<'a> {
     fn write_message(&mut self, output: &mut String, original: Json<'a>, has_reference: bool) {
         let message = to_json(&self.message(original, has_reference));
         output.push_str(&message);
-        if original.label().contains(' ') && self.replaced.len() < 4 {
-            self.replaced.push((original.source(), message));
+        if original.label().contains(' ') && original.source().len() <= MAX_REPEATED_BYTES {
+            self.replaced.get_or_insert((original.source(), message));
         }
     }
 
@@ -252,17 +268,18 @@ impl<'a> Rewriter<'a> {
 
     /// Whether a code is no name, or stands anywhere in the error as a secret, such as a password.
     fn is_secret(&self, code: &str) -> bool {
-        let source = part(self.source, 0, crate::base::text::boundary(self.source, data::MAX_TEXT_BYTES));
-        let text = Text(source.as_bytes());
-        let is_repeated =
-            text.position(0, code.as_bytes()).and_then(|at| text.position(at + 1, code.as_bytes())).is_some();
-        let around = if is_repeated && code.len() >= MIN_SECRET_CODE_BYTES { source } else { code };
-        code.len() > 128
-            || code.contains(' ')
-            || self.settings.own.sanitizer.redactions(around).iter().any(|hidden| {
+        let sanitizer = &self.settings.own.sanitizer;
+        if code.len() > 128 || code.contains(' ') || !sanitizer.redactions(code).is_empty() {
+            return true;
+        }
+        let source = part(self.source, 0, boundary(self.source, data::MAX_TEXT_BYTES));
+        let next = |from: usize| Text(source.as_bytes()).position(from, code.as_bytes());
+        let is_repeated = code.len() >= MIN_SECRET_CODE_BYTES && next(0).and_then(|at| next(at + 1)).is_some();
+        is_repeated
+            && self.hidden.get_or_init(|| sanitizer.redactions(source)).iter().any(|hidden| {
                 // A class is named in the frames and files that threw it.
-                let is_class = is_repeated && matches!(hidden.rule, Rule::StackFrame | Rule::Path);
-                around.len() == code.len() || !is_class && part(around, hidden.start, hidden.end).contains(code)
+                !matches!(hidden.rule, Rule::StackFrame | Rule::Path)
+                    && text::contains(part(source, hidden.start, hidden.end), code)
             })
     }
 }

@@ -3,7 +3,7 @@
 use super::Settings;
 use super::data::MAX_TEXT_BYTES;
 use crate::Sanitizer;
-use crate::base::text::{DOTTED_NAME, SPACE, Text};
+use crate::base::text::{DOTTED_NAME, SPACE, Text, part};
 
 /// How programs begin the text of a failure, besides with its class.
 const OPENINGS: &str = "[error|[fatal|error executing|error calling|error invoking|error running|error while|\
@@ -18,6 +18,21 @@ pub fn opens_as_error(line: &[u8]) -> bool {
     let class_end = text.skip(start, &DOTTED_NAME);
     let is_class = text.has_before(class_end, "error") || text.has_before(class_end, "exception");
     is_class && matches!(text.at(class_end), b':' | b'(') || text.has_any(start, OPENINGS)
+}
+
+/// The standard library's search for a text would add 4 kB to the download.
+pub fn contains(text: &str, wanted: &str) -> bool {
+    Text(text.as_bytes()).position(0, wanted.as_bytes()).is_some()
+}
+
+/// `old` is not empty.
+pub fn replace(text: &str, old: &str, new: &str) -> String {
+    let (mut output, mut copied) = (String::new(), 0);
+    while let Some(at) = Text(text.as_bytes()).position(copied, old.as_bytes()) {
+        output.extend([part(text, copied, at), new]);
+        copied = at + old.len();
+    }
+    output + part(text, copied, text.len())
 }
 
 /// Adds `bytes` to `output`, sanitized. Bytes that are no UTF-8 stay, unless there is something to hide among them.
