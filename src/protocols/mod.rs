@@ -64,8 +64,11 @@ pub fn read(event: Event) -> Reading {
     all
 }
 
+/// A row or an end of the table at this place.
+type Entry = (usize, Meaning, &'static str);
+
 fn read_one(event: Event) -> Reading {
-    static INDEX: OnceLock<(Index, Vec<(usize, Meaning, &str)>)> = OnceLock::new();
+    static INDEX: OnceLock<(Index, Vec<Entry>)> = OnceLock::new();
     let (index, rows) = INDEX.get_or_init(|| {
         let (mut index, mut all) = (Index::default(), Vec::new());
         for (protocol, rows) in ROWS.iter().enumerate() {

@@ -113,6 +113,8 @@ impl Settings {
             () => Origin::Upstream,
         };
         let mut incident = self.incident(&evidence, &source, origin);
+        let is_providers = origin::is_copy(status, &headers, body, &incident.notice)
+            || status == 401 && self.is_every_401_a_providers();
 
         if is_problem {
             incident.status = if incident.is_masked { incident.status } else { status };
@@ -122,10 +124,7 @@ impl Settings {
                 self.keep_from_blaming_client(&mut incident);
                 incident.status = status;
             }
-        } else if !is_fetched
-            && !origin::is_copy(status, &headers, body, &incident.notice)
-            && !(status == 401 && self.is_every_401_a_providers())
-        {
+        } else if !is_fetched && !is_providers {
             needs_problem.then_some(())?;
             incident = Incident { status, is_logged: false, ..self.incident(&evidence, &source, Origin::Exposed) };
         } else if status == 404 && Event::of(body).find("jsonrpc error").is_some() {

@@ -237,7 +237,7 @@ impl BodyFilter {
         }
         self.is_overlong |= self.held.len() + bytes.len() > MAX_EVENT_BYTES;
         if is_end && self.held.is_empty() && !self.is_overlong {
-            return if bytes.is_empty() { () } else { self.events.push(settings, bytes, output) };
+            return self.events.push(settings, bytes, output);
         }
         self.held.extend_from_slice(bytes);
         if self.is_overlong && (is_end || self.held.len() > MAX_EVENT_BYTES) {

@@ -38,6 +38,9 @@ impl Events {
     }
 
     pub fn push(&mut self, settings: &Settings, bytes: &[u8], output: &mut Vec<u8>) {
+        if bytes.is_empty() {
+            return;
+        }
         // Clients read past a byte that is no UTF-8, so it must not hide an error.
         let event = std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into);
         let Some(packet) = Packet::of(&event) else { return self.push_text(settings, &event, bytes, output) };

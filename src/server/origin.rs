@@ -22,16 +22,18 @@ const EXCHANGE_FIELDS: Words = words!("headers response res");
 /// What only the errors of a database, the file system or a bug have.
 const LOCAL_FAULTS: [&str; 3] = [
     "syscall|errno|severity|routine|hint|sql|sql_state|client_version|code_name?",
-    "name=TypeError|RangeError|ReferenceError|SyntaxError",
+    "name=TypeError|RangeError|ReferenceError|SyntaxError|KeyError|IndexError|AttributeError|NameError|UnboundLocalError",
     "code=SQLITE_*",
 ];
 
 const MAX_CAUSES: usize = 8;
 
-/// `response` has `url` and `headers`.
+/// `response` has `url` and `headers`, or `isFetched` if its binding knows better.
 pub fn is_fetched(response: Json) -> bool {
-    !response.get_text("url").is_empty()
-        || Headers::of(response.get("headers")).0.iter().any(|(name, _)| NETWORK_HEADERS.contains(name))
+    response.get("isFetched").and_then(Json::boolean).unwrap_or_else(|| {
+        !response.get_text("url").is_empty()
+            || Headers::of(response.get("headers")).0.iter().any(|(name, _)| NETWORK_HEADERS.contains(name))
+    })
 }
 
 /// Whether a 4xx that the handler built holds a provider's error. `notice` is what it would mean as one.
