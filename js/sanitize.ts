@@ -1,6 +1,7 @@
-import { sanitizeShapes, settingsOf, withEngine, type Settings } from "./engine/settings.js";
-import { TOO_LARGE, flatten, textOf } from "./flatten.js";
+import { settingsOf, withEngine } from "./engine/settings.js";
+import { TOO_LARGE, UNAVAILABLE, flatten, textOf } from "./flatten.js";
 import { oneOf, type Shapes } from "./options.js";
+import { sanitizeShapes, type Settings } from "./settings.js";
 import type { SanitizeOptions } from "./types.js";
 
 /** A part of a text that `sanitize` hides, in UTF-16 offsets. */
@@ -17,9 +18,6 @@ export interface ScrubOptions extends SanitizeOptions {
 }
 
 const scrubShapes = (): Shapes<ScrubOptions> => ({ ...sanitizeShapes(), preset: oneOf("logs") });
-
-/** What stands for a whole text when the engine cannot look at it. */
-export const UNAVAILABLE = "[unavailable]";
 
 /** The engine refuses longer text; this spares copying it there first. */
 export const MAX_TEXT_LENGTH = 4 << 20;

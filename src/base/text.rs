@@ -83,19 +83,26 @@ impl<'a> Text<'a> {
         self.0.len()
     }
 
-    #[inline(always)]
+    /// The byte at `at`. As a call it is smaller, at each of hundreds of places.
+    #[inline(never)]
     pub fn at(self, at: usize) -> u8 {
+        self.peek(at)
+    }
+
+    /// The same, for loops that see every byte.
+    #[inline(always)]
+    pub fn peek(self, at: usize) -> u8 {
         if at < self.0.len() { self.0[at] } else { 0 }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn before(self, at: usize) -> u8 {
-        self.at(at.wrapping_sub(1))
+        self.peek(at.wrapping_sub(1))
     }
 
     #[inline(always)]
     fn lower(self, at: usize) -> u8 {
-        let byte = self.at(at);
+        let byte = self.peek(at);
         byte | u8::from(byte.wrapping_sub(b'A') < 26) << 5
     }
 
@@ -127,10 +134,8 @@ impl<'a> Text<'a> {
     /// The eight bytes from `at` on, the first one lowest.
     #[inline(always)]
     pub fn eight(self, at: usize) -> u64 {
-        if at < self.0.len()
-            && let [a, b, c, d, e, f, g, h, ..] = self.0[at..]
-        {
-            return u64::from_le_bytes([a, b, c, d, e, f, g, h]);
+        if let Some((_, [a, b, c, d, e, f, g, h, ..])) = self.0.split_at_checked(at) {
+            return u64::from_le_bytes([*a, *b, *c, *d, *e, *f, *g, *h]);
         }
         self.last_few(at)
     }
@@ -188,7 +193,7 @@ impl<'a> Text<'a> {
 
     pub fn has_exactly(self, at: usize, bytes: &[u8]) -> bool {
         let mut index = 0;
-        while index < bytes.len() && self.at(at + index) == bytes[index] {
+        while index < bytes.len() && self.peek(at + index) == bytes[index] {
             index += 1;
         }
         index == bytes.len()
@@ -260,7 +265,7 @@ impl<'a> Text<'a> {
         let text = self.until(end);
         let (mut at, mut word) = (start, start);
         while at <= text.len() {
-            if !set.has(text.at(at)) {
+            if !set.has(text.peek(at)) {
                 if at > word + 1 && text.at(word) != b'-' && words.has(text.word(word, at)) {
                     return true;
                 }
@@ -277,7 +282,11 @@ impl<'a> Text<'a> {
     }
 
     pub fn any(self, start: usize, end: usize, set: &Set) -> bool {
-        self.slice(start, end).iter().any(|&byte| set.has(byte))
+        let (bytes, mut at) = (self.slice(start, end), 0);
+        while at < bytes.len() && !set.has(bytes[at]) {
+            at += 1;
+        }
+        at < bytes.len()
     }
 
     /// The end of the digits at `at`, if there are any.
@@ -315,7 +324,11 @@ impl<'a> Text<'a> {
 
     /// The start of the line after the one that ends at `line_end`.
     pub fn next_line(self, line_end: usize) -> Option<usize> {
-        self.after_any(line_end, "\r\n|\n|\r")
+        match [self.at(line_end), self.at(line_end + 1)] {
+            [b'\r', b'\n'] => Some(line_end + 2),
+            [b'\r' | b'\n', _] => Some(line_end + 1),
+            _ => None,
+        }
     }
 
     /// The ASCII word before `at`, across a few blanks and marks.

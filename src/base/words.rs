@@ -37,6 +37,11 @@ impl Word {
         }
         Self(hash)
     }
+
+    /// A place in a table of 256.
+    pub fn slot(self) -> usize {
+        (self.0 >> 24) as usize
+    }
 }
 
 /// A list made by [`words!`].
@@ -44,7 +49,7 @@ impl Word {
 pub struct Words(pub &'static [Word]);
 
 impl Words {
-    #[inline(always)]
+    #[inline(never)]
     pub fn has(self, word: Word) -> bool {
         self.position(word).is_some()
     }
@@ -95,11 +100,6 @@ pub struct Listed<'a> {
 impl<'a> Listed<'a> {
     pub const fn new(lists: &'a [&'a str]) -> Self {
         Self { lists, row: 0, at: 0 }
-    }
-
-    /// Where in its list the last word ended.
-    pub const fn offset(&self) -> usize {
-        self.at
     }
 
     /// The next word, never empty, and the index of its list.

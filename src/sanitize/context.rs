@@ -12,12 +12,13 @@ pub struct Choices {
     pub keys: Vec<Vec<u8>>,
     /// A URL or a repeated input is hidden only if it holds a credential.
     pub is_credentials_only: bool,
+    /// What users and models wrote is hidden where a text quotes a request.
+    pub hides_bodies: bool,
 }
 
 impl Choices {
-    #[inline(always)]
     pub fn is_on(&self, group: RuleGroup) -> bool {
-        self.disabled.is_empty() || !self.disabled.contains(&group)
+        !self.disabled.contains(&group)
     }
 }
 
@@ -37,15 +38,13 @@ pub struct Context<'a> {
     pub found: Vec<Redaction>,
     /// The end of the last run that was judged to be no path.
     pub no_path_until: usize,
-    /// The end of the last words that were read for a complaint, and had none.
-    pub no_complaint_until: usize,
     /// A verb of SQL that begins no statement before this position.
     pub lone_verb: Option<(Word, usize)>,
     pub neighbours: Neighbours,
     /// An escape stands outside the findings.
     pub is_encoded: bool,
     /// A place in each line that may read differently once the text is decoded, or its findings are replaced.
-    pub doubts: Vec<usize>,
+    pub rescan_offsets: Vec<usize>,
 }
 
 impl<'a> Context<'a> {
@@ -55,21 +54,22 @@ impl<'a> Context<'a> {
             choices,
             found: Vec::new(),
             no_path_until: 0,
-            no_complaint_until: 0,
             lone_verb: None,
             neighbours: Default::default(),
             is_encoded: false,
-            doubts: Vec::new(),
+            rescan_offsets: Vec::new(),
         }
     }
 
     /// Notes that something at `at` was let pass because of an escape, or of words that another finding may take away.
-    pub fn doubt(&mut self, at: usize) {
-        let is_noted =
-            self.doubts.last().is_some_and(|&last| last <= at && self.text.until(at).skip_to(last, b'\n', b'\n') == at);
+    pub fn rescan(&mut self, at: usize) {
+        let is_noted = self
+            .rescan_offsets
+            .last()
+            .is_some_and(|&last| last <= at && self.text.until(at).skip_to(last, b'\n', b'\n') == at);
         if is_noted {
-            self.doubts.pop();
+            self.rescan_offsets.pop();
         }
-        self.doubts.push(at);
+        self.rescan_offsets.push(at);
     }
 }

@@ -28,7 +28,7 @@ use crate::base::model::ConfigError;
 use crate::base::text::{GRAPHIC, NAME, SPACE, Text, part};
 use crate::base::words::folded;
 use context::{Choices, Context};
-use ranges::{is_apart, merge, merge_from, passages, tidy};
+use ranges::{is_apart, merge, passages, tidy};
 use std::{fmt, ops::Range, sync::Arc};
 use view::View;
 
@@ -67,17 +67,10 @@ pub struct Sanitizer {
     finder: Option<Finder>,
 }
 
-/// An app's own texts are only counted, so that no secret is printed.
+/// An app's own texts are left out, so that no secret is printed.
 impl fmt::Debug for Sanitizer {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter
-            .debug_struct("Sanitizer")
-            .field("disabled", &self.choices.disabled)
-            .field("allowed", &self.allowed.len())
-            .field("keys", &self.choices.keys.len())
-            .field("secrets", &self.secrets.len())
-            .field("has_finder", &self.finder.is_some())
-            .finish()
+        formatter.debug_struct("Sanitizer").field("disabled", &self.choices.disabled).finish_non_exhaustive()
     }
 }
 
@@ -141,12 +134,17 @@ impl Sanitizer {
 
     /// The ranges that [`sanitize`](Self::sanitize) replaces: in order, apart, and on character boundaries.
     pub fn redactions(&self, text: &str) -> Vec<Redaction> {
+        let source = Text(text.as_bytes());
         let settled = match text.len() {
             length if length > MAX_TEXT_BYTES => None,
-            length if length > MAX_PASSAGE_BYTES && !self.has_own_rules() => self.settle_by_passage(text),
-            _ => self.settle(text),
+            length if length > MAX_PASSAGE_BYTES && !self.has_own_rules() => {
+                self.settle_by_passage(text, self.look(source))
+            }
+            _ => self.settle(text, self.look(source)),
         };
-        settled.unwrap_or_else(|| vec![Redaction { start: 0, end: text.len(), rule: Rule::TooLarge }])
+        let mut found = settled.unwrap_or_else(|| vec![Redaction { start: 0, end: text.len(), rule: Rule::TooLarge }]);
+        found.iter_mut().for_each(|it| keep_json_valid(source, it));
+        found
     }
 
     fn has_own_rules(&self) -> bool {
@@ -154,67 +152,65 @@ impl Sanitizer {
     }
 
     /// Taking text out can bring new neighbours together, so this looks at the result until nothing more shows.
-    fn settle(&self, text: &str) -> Option<Vec<Redaction>> {
-        let source = Text(text.as_bytes());
-        let (mut found, is_plain) = self.find(source, MAX_LAYERS);
-        if found.is_empty() {
-            return Some(found);
-        }
-        let is_settled = is_plain && found.iter().all(|it| is_apart(source, it));
-        found = tidy(text, found);
-        if is_settled {
-            return Some(found);
+    fn settle(&self, text: &str, first: Context) -> Option<Vec<Redaction>> {
+        let is_plain = first.rescan_offsets.is_empty() && !self.has_own_rules();
+        let mut found = self.find(first, MAX_LAYERS);
+        if found.is_empty() || is_plain && found.iter().all(|it| is_apart(Text(text.as_bytes()), it)) {
+            return Some(tidy(text, found));
         }
         for _ in 1..MAX_ROUNDS {
-            let result = View::redacted(source, &found);
-            let (more, _) = self.find(Text(&result.bytes), MAX_LAYERS);
+            found = tidy(text, found);
+            let result = View::redacted(Text(text.as_bytes()), &found);
+            let more = self.find(self.look(Text(&result.bytes)), MAX_LAYERS);
             if more.is_empty() {
                 return Some(found);
             }
-            found = tidy(text, merge_from(found, Some(&result), more));
+            found = result.merge_into(found, more);
         }
         None
     }
 
-    /// Most of a long log is settled by one look. Only the passages that are not get the further ones.
-    fn settle_by_passage(&self, text: &str) -> Option<Vec<Redaction>> {
-        let source = Text(text.as_bytes());
-        let Context { found, doubts, .. } = self.look(source);
+    /// Most of a long log is settled by the first look. Only the passages that are not get the further ones.
+    fn settle_by_passage(&self, text: &str, first: Context) -> Option<Vec<Redaction>> {
         let mut more = Vec::new();
-        for Range { start, end } in passages(source, &found, &doubts) {
-            let settled = self.settle(part(text, start, end))?;
-            more.extend(settled.iter().map(|it| Redaction { start: start + it.start, end: start + it.end, ..*it }));
+        for Range { start, end } in passages(first.text, &first.found, &first.rescan_offsets) {
+            let passage = part(text, start, end);
+            let mut context = Context::new(&self.choices, Text(passage.as_bytes()));
+            let found = first.found[first.found.partition_point(|it| it.start < start)..].iter();
+            for it in found.take_while(|it| it.end <= end) {
+                context.found.push(Redaction { start: it.start - start, end: it.end - start, ..*it });
+            }
+            (context.is_encoded, context.rescan_offsets) = (true, vec![0]);
+            for it in self.settle(passage, context)? {
+                more.push(Redaction { start: start + it.start, end: start + it.end, ..it });
+            }
         }
+        let found = self.find(first, 0);
         Some(tidy(text, merge(found, more)))
     }
 
     /// One pass of the built-in rules.
     fn look<'a>(&'a self, text: Text<'a>) -> Context<'a> {
-        let mut context = match View::respaced(text) {
-            None => scan::scan(&self.choices, text),
-            Some(respaced) => {
-                let Context { found, is_encoded, doubts, .. } = scan::scan(&self.choices, Text(&respaced.bytes));
-                let found = merge_from(Vec::new(), Some(&respaced), found);
-                let doubts = doubts.iter().map(|&at| respaced.source_of(at).start).collect();
-                Context { found, is_encoded, doubts, ..Context::new(&self.choices, text) }
-            }
-        };
-        context.found.retain(|it| !is_in_placeholder(text, it));
-        context
+        let Some(respaced) = View::respaced(text) else { return scan::scan(&self.choices, text) };
+        let Context { found, is_encoded, mut rescan_offsets, .. } = scan::scan(&self.choices, Text(&respaced.bytes));
+        rescan_offsets.iter_mut().for_each(|at| *at = respaced.source_of(*at).start);
+        Context {
+            found: respaced.merge_into(Vec::new(), found),
+            is_encoded,
+            rescan_offsets,
+            ..Context::new(&self.choices, text)
+        }
     }
 
-    /// What one look at `text`, and at each decoded layer of it, finds; and whether the text is plain: it has no
-    /// layers, and nothing was judged by the words around it.
-    fn find(&self, text: Text, layers: usize) -> (Vec<Redaction>, bool) {
-        let Context { mut found, is_encoded, doubts, .. } = self.look(text);
-        let has_own_rules = self.has_own_rules();
-        if has_own_rules {
+    /// What one look has found, with what the app's own rules and each decoded layer add.
+    fn find(&self, Context { text, mut found, is_encoded, .. }: Context, layers: usize) -> Vec<Redaction> {
+        if self.has_own_rules() {
             found = self.apply_own_rules(text, found);
-            found.retain(|it| !is_in_placeholder(text, it));
         }
-        match (layers > 0 && (is_encoded || has_own_rules)).then(|| View::decoded(text)).flatten() {
-            Some(decoded) => (merge_from(found, Some(&decoded), self.find(Text(&decoded.bytes), layers - 1).0), false),
-            None => (found, !has_own_rules && doubts.is_empty()),
+        found.retain(|it| !is_in_placeholder(text, it));
+        match (layers > 0 && (is_encoded || self.has_own_rules())).then(|| View::decoded(text)).flatten() {
+            Some(decoded) => decoded.merge_into(found, self.find(self.look(Text(&decoded.bytes)), layers - 1)),
+            None => found,
         }
     }
 
@@ -244,6 +240,18 @@ impl Sanitizer {
             let around = text.slice(found.end.saturating_sub(allowed.len()), found.start + allowed.len());
             Text(around).position(0, allowed.as_bytes()).is_some()
         })
+    }
+}
+
+/// A number, a list or an object in JSON gives way to a string.
+fn keep_json_valid(text: Text, found: &mut Redaction) {
+    if matches!(found.rule, Rule::Credential | Rule::EchoedInput)
+        && matches!(text.at(found.start), b'0'..=b'9' | b'-' | b'[' | b'{')
+    {
+        let key_end = found.start - usize::from(text.before(found.start) == b' ');
+        if text.has_before(key_end, "\":") && !text.has_before(key_end, "\\\":") {
+            found.rule = Rule::SecretField;
+        }
     }
 }
 

@@ -1,7 +1,6 @@
 //! Lists of redactions, kept in order and apart.
 
 use super::rule::{Redaction, Rule};
-use super::view::View;
 use crate::base::text::{ALNUM, DIGIT, GRAPHIC, QUOTE, SPACE, Set, Text};
 use std::ops::Range;
 
@@ -31,7 +30,7 @@ pub fn is_apart(text: Text, it: &Redaction) -> bool {
 }
 
 /// The passages that hold a doubt, or a finding that is not apart. One ends only where a line that stands by itself begins.
-pub fn passages(text: Text, found: &[Redaction], doubts: &[usize]) -> Vec<Range<usize>> {
+pub fn passages(text: Text, found: &[Redaction], rescan_offsets: &[usize]) -> Vec<Range<usize>> {
     static UNBROKEN: Set = Set::of("").with_range(0, 0xff).without("\n");
     static UNFINISHED: Set = Set::of(",:=([{\\");
     let parts_lines = |line_break: usize| {
@@ -43,10 +42,10 @@ pub fn passages(text: Text, found: &[Redaction], doubts: &[usize]) -> Vec<Range<
             && !text.is_line_end(word_end)
     };
     let mut passages: Vec<Range<usize>> = Vec::new();
-    let mut doubts = doubts.iter().copied().peekable();
+    let mut rescan_offsets = rescan_offsets.iter().copied().peekable();
     let mut crowded = found.iter().filter(|it| !is_apart(text, it)).map(|it| it.end - 1).peekable();
     while let Some(place) =
-        doubts.next_if(|doubt| crowded.peek().is_none_or(|it| doubt <= it)).or_else(|| crowded.next())
+        rescan_offsets.next_if(|doubt| crowded.peek().is_none_or(|it| doubt <= it)).or_else(|| crowded.next())
     {
         let floor = passages.last().map_or(0, |last| last.end);
         if place < floor {
@@ -79,13 +78,6 @@ pub fn push(list: &mut Vec<Redaction>, mut next: Redaction) {
 
 fn are_adjacent_frames(first: &Redaction, second: &Redaction) -> bool {
     first.end == second.start && first.rule == Rule::StackFrame && second.rule == Rule::StackFrame
-}
-
-/// Adds what was found in a view of the text, or in the text itself.
-pub fn merge_from(found: Vec<Redaction>, view: Option<&View>, mut more: Vec<Redaction>) -> Vec<Redaction> {
-    let Some(view) = view else { return more };
-    more.iter_mut().for_each(|it| *it = view.to_source(*it));
-    merge(found, more)
 }
 
 /// Merges two ordered lists.

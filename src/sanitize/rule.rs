@@ -40,6 +40,8 @@ named! {
         Pattern = "pattern",
         TooLarge = "too-large",
         EchoedInput = "echoed-input",
+        Phone = "phone",
+        SecretField = "secret-field",
     }
 }
 
@@ -57,6 +59,8 @@ impl Rule {
             Self::InternalHost => "[host]",
             Self::AccountId => "[account]",
             Self::Email => "[email]",
+            Self::Phone => "[phone]",
+            Self::SecretField => "\"[secret]\"",
             Self::Card => "[card]",
             Self::Sql => "[sql]",
             Self::SqlValues => "[values]",
@@ -66,21 +70,17 @@ impl Rule {
         }
     }
 
-    #[inline(always)]
     pub(super) fn hides(self, start: usize, end: usize) -> Option<Redaction> {
         (start < end).then_some(Redaction { start, end, rule: self })
     }
 }
 
 /// The end of the placeholder that begins at `at`.
-#[inline(always)]
 pub fn placeholder_end(text: Text, at: usize) -> Option<usize> {
-    if text.at(at) == b'[' { bracketed_placeholder_end(text, at) } else { None }
-}
-
-fn bracketed_placeholder_end(text: Text, at: usize) -> Option<usize> {
-    let mut placeholders = Rule::ALL.iter().map(|rule| rule.placeholder());
-    placeholders.find(|it| it.as_bytes().get(1) == Some(&text.at(at + 1)) && text.has(at, it)).map(|it| at + it.len())
+    let mut placeholders = (text.peek(at) == b'[').then(|| Rule::ALL.iter().map(|rule| rule.placeholder()))?;
+    placeholders
+        .find(|it| Text(it.as_bytes()).peek(1) == text.peek(at + 1) && !it.is_empty() && text.has(at, it))
+        .map(|it| at + it.len())
 }
 
 /// A range of bytes to hide.

@@ -12,14 +12,15 @@ use super::view::{UNENCODED, ansi_end, is_encoded};
 use crate::base::text::{ALNUM, NAME, Set, Text, leading_alnums};
 use crate::base::words::Listed;
 
-/// A set of rows: one bit for each, in the table's order.
+/// A set of rows: one bit for each, in the table's order. Each 64 rows of the table have an index of their own.
 type Rows = u64;
-const _: () = assert!(ROWS.len() <= Rows::BITS as usize);
+const INDEXES: usize = ROWS.len().div_ceil(64);
 
 /// No shape asks for a longer word.
 const LONGEST_SHAPE: usize = 31;
 
 /// The table's triggers, turned round: from what stands in the text to the rows that want it.
+#[derive(Clone, Copy)]
 struct Index {
     /// By the byte before a mark or a word, by the mark or the word's first byte, and by the byte after a mark.
     before: [Rows; 256],
@@ -77,23 +78,16 @@ impl Index {
     }
 }
 
-static INDEX: Index = {
-    let mut index = Index {
-        before: [0; 256],
-        first: [0; 256],
-        after: [0; 256],
-        length: [0; LONGEST_SHAPE + 1],
-        words: [0; 2048],
-        token_prefix: 0,
-        groups: [0; RuleGroup::ALL.len()],
-    };
-    let mut row = 0;
+static INDEX: [Index; INDEXES] = {
+    let (bytes, length, groups) = ([0; 256], [0; LONGEST_SHAPE + 1], [0; RuleGroup::ALL.len()]);
+    let empty = Index { before: bytes, first: bytes, after: bytes, length, words: [0; 2048], token_prefix: 0, groups };
+    let (mut indexes, mut row) = ([empty; INDEXES], 0);
     while row < ROWS.len() {
-        index.add(&ROWS[row].trigger, 1 << row);
-        index.groups[ROWS[row].group as usize] |= 1 << row;
+        indexes[row / 64].add(&ROWS[row].trigger, 1 << (row % 64));
+        indexes[row / 64].groups[ROWS[row].group as usize] |= 1 << (row % 64);
         row += 1;
     }
-    index
+    indexes
 };
 
 static DETECTORS: [Detector; ROWS.len()] = {
@@ -107,7 +101,10 @@ static DETECTORS: [Detector; ROWS.len()] = {
 };
 
 pub fn scan<'a>(choices: &'a Choices, text: Text<'a>) -> Context<'a> {
-    let enabled = choices.disabled.iter().fold(Rows::MAX, |rows, &group| rows & !INDEX.groups[group as usize]);
+    let mut enabled = [Rows::MAX; INDEXES];
+    for (rows, index) in enabled.iter_mut().zip(&INDEX) {
+        choices.disabled.iter().for_each(|&group| *rows &= !index.groups[group as usize]);
+    }
     let mut context = Context::new(choices, text);
     pass(&mut context, enabled);
     echoes::add_repeats(&mut context);
@@ -115,41 +112,35 @@ pub fn scan<'a>(choices: &'a Choices, text: Text<'a>) -> Context<'a> {
 }
 
 #[inline(never)]
-fn pass(context: &mut Context, enabled: Rows) {
-    let text = context.text;
-    let bytes = text.0;
+fn pass(context: &mut Context, enabled: [Rows; INDEXES]) {
+    let (text, prefixes) = (context.text, &*prefixes::INDEX);
     let mut at = 0;
-    while at < bytes.len() {
-        let (start, byte) = (at, bytes[at]);
+    while at < text.len() {
+        let (start, byte, before) = (at, text.0[at], text.peek(at.wrapping_sub(1)) as usize);
         at += 1;
-        let mut rows = INDEX.first[byte as usize] & INDEX.before[text.before(start) as usize];
         if ALNUM.has(byte) {
             let opening = text.eight(start);
             at = start + leading_alnums(opening);
             if at == start + 8 {
                 at = text.skip(at, &ALNUM);
             }
-            let (second, third) = ((opening >> 8) as u8, (opening >> 16) as u8);
-            let length = at - start;
-            rows &= INDEX.length[if length < LONGEST_SHAPE { length } else { LONGEST_SHAPE }];
-            rows |= INDEX.words[word_slot(byte, second, bytes[at - 1], length)];
-            if prefixes::may_begin(byte, second, third) && (length > tokens::MIN_BODY || text.at(at) != b' ') {
-                rows |= INDEX.token_prefix;
-            }
-            if rows != 0 {
-                at = ask(context, rows & enabled, start, at);
-            }
+            let (length, next) = (at - start, text.peek(at));
+            let slot = word_slot(byte, (opening >> 8) as u8, text.peek(at - 1), length);
+            let may_be_token = prefixes.may_begin(opening) && (length > tokens::MIN_BODY || next != b' ');
+            let length = if length < LONGEST_SHAPE { length } else { LONGEST_SHAPE };
+            at = ask(context, &enabled, start, at, |index| {
+                let shaped = index.first[byte as usize] & index.before[before] & index.length[length];
+                shaped | index.words[slot] | if may_be_token { index.token_prefix } else { 0 }
+            });
             // Most words are followed by a space, which there begins nothing.
-            at += (text.at(at) == b' ' && text.before(at) < 0x80) as usize;
+            at += (text.peek(at) == b' ' && text.peek(at - 1) < 0x80) as usize;
             continue;
         }
-        rows &= INDEX.after[text.at(at) as usize];
-        if rows != 0 {
-            at = ask(context, rows & enabled, start, at);
-        }
+        let after = text.peek(at) as usize;
+        at = ask(context, &enabled, start, at, |it| it.first[byte as usize] & it.before[before] & it.after[after]);
         if !UNENCODED.has(byte) && is_encoded(text, start) {
             context.is_encoded = true;
-            context.doubt(start);
+            context.rescan(start);
             if byte == 0x1b {
                 // A colour code may be all that parts two words, and its last letter begins neither.
                 at = ansi_end(text, start).unwrap_or(at);
@@ -158,27 +149,32 @@ fn pass(context: &mut Context, enabled: Rows) {
     }
 }
 
-/// Asks `rows` about `start..end` until one finds something, and returns where to resume.
-fn ask(context: &mut Context, mut rows: Rows, start: usize, end: usize) -> usize {
-    while rows != 0 {
-        if let Some(mut found) = DETECTORS[rows.trailing_zeros() as usize](context, start) {
-            found.end = end_with_token(context, found);
-            push(&mut context.found, found);
-            return found.end.max(end);
+/// Asks the rows that `want` gives about `start..end` until one finds something, and returns where to resume.
+#[inline(always)]
+fn ask(context: &mut Context, enabled: &[Rows], start: usize, end: usize, want: impl Fn(&Index) -> Rows) -> usize {
+    let mut number = 0;
+    while number < INDEXES {
+        let mut rows = want(&INDEX[number]) & enabled[number];
+        while rows != 0 {
+            if let Some(found) = DETECTORS[64 * number + rows.trailing_zeros() as usize](context, start) {
+                return record(context, found).max(end);
+            }
+            rows &= rows - 1;
         }
-        rows &= rows - 1;
+        number += 1;
     }
     end
 }
 
-/// A finding that ends inside a token takes the rest of it too, which without its prefix nothing would know.
-fn end_with_token(context: &mut Context, Redaction { end, .. }: Redaction) -> usize {
-    let text = context.text;
-    if !matches!(text.at(end), b'-' | b'_' | b'.') || !NAME.has(text.at(end + 1)) {
-        return end;
+/// Returns the finding's end. One that ends inside a token takes the rest too, which without its prefix nothing would know.
+fn record(context: &mut Context, mut found: Redaction) -> usize {
+    let (text, end) = (context.text, found.end);
+    if matches!(text.at(end), b'-' | b'_' | b'.') && NAME.has(text.at(end + 1)) {
+        let mut token = |set| tokens::at_prefix(context, text.skip_back(end, set, 64));
+        found.end = token(&ALNUM).or_else(|| token(&NAME)).map_or(end, |token| token.end.max(end));
     }
-    let starts = [&ALNUM, &NAME].map(|set| text.skip_back(end, set, 64));
-    starts.iter().find_map(|&start| tokens::at_prefix(context, start)).map_or(end, |token| token.end.max(end))
+    push(&mut context.found, found);
+    found.end
 }
 
 #[cfg(test)]
@@ -186,10 +182,13 @@ mod tests {
     use super::super::{examples::fill, ranges::tidy, view::View};
     use super::*;
 
-    fn sanitize_with(rows: Rows, text: &str) -> String {
-        let choices = Choices::default();
+    fn sanitize_without(row: Option<usize>, text: &str) -> String {
+        let choices = Choices { hides_bodies: true, ..Choices::default() };
         let mut context = Context::new(&choices, Text(text.as_bytes()));
-        pass(&mut context, rows);
+        pass(
+            &mut context,
+            std::array::from_fn(|at| !row.filter(|row| row / 64 == at).map_or(0, |row| 1 << (row % 64))),
+        );
         String::from_utf8(View::redacted(context.text, &tidy(text, context.found)).bytes).unwrap()
     }
 
@@ -197,8 +196,8 @@ mod tests {
     fn every_row_fires_on_its_example_and_decides_it() {
         for (index, row) in ROWS.iter().enumerate() {
             let (text, expected) = (fill(row.example[0]), row.example[1]);
-            assert_eq!(sanitize_with(Rows::MAX, &text), expected, "{}", row.id);
-            assert_ne!(sanitize_with(!(1 << index), &text), expected, "{} is not needed", row.id);
+            assert_eq!(sanitize_without(None, &text), expected, "{}", row.id);
+            assert_ne!(sanitize_without(Some(index), &text), expected, "{} is not needed", row.id);
             assert_eq!(ROWS.iter().filter(|other| other.id == row.id).count(), 1, "{}", row.id);
         }
     }

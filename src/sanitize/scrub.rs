@@ -1,12 +1,10 @@
-//! Sanitizes structured data, by key and by value.
+//! Sanitizes structured data. What keys give away is found in its JSON text, so that both give the same result.
 
-use super::detect::keys::{Secrecy, secrecy};
-use super::detect::values::looks_random;
-use super::{Rule, RuleGroup, Sanitizer};
+use super::{Redaction, Rule, Sanitizer};
 use crate::base::json::{Json, MAX_DEPTH};
-use crate::base::text::Text;
-use crate::base::to_json::{ToJson, write_container};
-use crate::base::words::{Words, words};
+use crate::base::text::{DIGIT, Text, part};
+use crate::base::to_json::{ToJson, to_json, write_container};
+use crate::base::words::{Word, Words, words};
 
 /// JSON text in which every name and value has been through the [`Sanitizer`].
 pub struct SafeJson(String);
@@ -20,32 +18,62 @@ impl ToJson for SafeJson {
 impl Sanitizer {
     /// `value`, as the field `name` would hold it, with everything hidden that its names or its texts give away.
     pub(crate) fn scrub(&self, name: &str, value: Json) -> SafeJson {
-        let mut output = String::new();
-        Scrubber { sanitizer: self, is_for_logs: false }.write(&mut output, name, value, 0);
-        SafeJson(output)
+        Scrubber::run(self, None, name, value)
     }
 
     /// The same for a log, which needs stack frames and has no business with what users and models wrote.
     pub(crate) fn scrub_for_logs(&self, value: Json) -> SafeJson {
-        let mut output = String::new();
-        Scrubber { sanitizer: self, is_for_logs: true }.write(&mut output, "", value, 0);
-        SafeJson(output)
+        let mut for_logs = self.clone();
+        for_logs.choices.hides_bodies = true;
+        Scrubber::run(self, Some(&for_logs), "", value)
     }
 }
 
 struct Scrubber<'a> {
     sanitizer: &'a Sanitizer,
-    is_for_logs: bool,
+    for_logs: Option<&'a Sanitizer>,
+    /// The JSON text, of which each value is a slice.
+    source: &'a str,
+    /// What was found in it that a text alone, without its key, might not show.
+    found: Vec<Redaction>,
 }
 
 impl Scrubber<'_> {
+    fn run(sanitizer: &Sanitizer, for_logs: Option<&Sanitizer>, name: &str, value: Json) -> SafeJson {
+        let source = ["{", &to_json(&name), ":", value.source(), "}"].concat();
+        let text = Text(source.as_bytes());
+        let mut found = sanitizer.find(sanitizer.look(text), 0);
+        found.retain(|it| matches!(it.rule, Rule::Credential | Rule::EchoedInput | Rule::AccountId | Rule::SqlValues));
+        let value = Json::new(part(&source, source.len() - 1 - value.source().len(), source.len() - 1));
+        let mut output = String::new();
+        Scrubber { sanitizer, for_logs, source: &source, found }.write(&mut output, name, value, 0);
+        SafeJson(output)
+    }
+
     fn write(&self, output: &mut String, name: &str, value: Json, depth: usize) {
+        let label = value.label();
+        let start = label.as_ptr().addr().wrapping_sub(self.source.as_ptr().addr());
+        let end = start + label.len();
+        let found = &self.found[self.found.partition_point(|it| it.end <= start)..];
         if value.boolean().is_some() || value.source() == "null" {
             output.push_str(value.source());
-        } else if self.is_secret_field(name, value) {
+        } else if !value.is_string() && found.first().is_some_and(|it| it.start <= start) {
             Rule::Credential.placeholder().write_json(output);
         } else if !value.is_container() {
-            self.write_plain(output, value);
+            let (mut marked, mut copied) = (String::from("\""), start);
+            for it in found.iter().take_while(|it| it.start < end) {
+                marked = marked + part(self.source, copied, it.start) + it.rule.placeholder();
+                copied = it.end;
+            }
+            marked = marked + part(self.source, copied, end) + "\"";
+            let text = Json::new(&marked).string().unwrap_or_default();
+            let safe = self.for_logs.map_or_else(|| self.sanitizer.sanitize(&text), |it| it.keeping_frames(&text));
+            // A number stays a number, unless it is a card's.
+            if *safe == *value.source() && !value.is_string() {
+                output.push_str(&safe)
+            } else {
+                safe.write_json(output)
+            }
         } else if depth >= MAX_DEPTH {
             Rule::TooLarge.placeholder().write_json(output);
         } else {
@@ -53,95 +81,68 @@ impl Scrubber<'_> {
         }
     }
 
-    fn write_plain(&self, output: &mut String, value: Json) {
-        let text = value.string().unwrap_or(value.source().into());
-        let safe = if self.is_for_logs { self.sanitizer.keeping_frames(&text) } else { self.sanitizer.sanitize(&text) };
-        // A number stays a number, unless it is a card's.
-        if !value.is_string() && *safe == *value.source() {
-            output.push_str(&safe);
-        } else {
-            safe.write_json(output);
-        }
-    }
-
     fn write_entries(&self, output: &mut String, container_name: &str, container: Json, depth: usize) {
-        let bodies = self.is_for_logs.then(|| Bodies::of(container_name, container));
-        // Headers and environments are also kept as `{ name, value }`.
-        let pair_name = container.get("name").or_else(|| container.get("key")).map_or("", Json::label);
-        let is_pair = container.is_array() && container.entries().take(3).count() == 2;
-        let mut previous = String::new();
+        let bodies = self.for_logs.map(|_| bodies_in(container_name, container));
+        let mut numbers = None;
         write_container(output, container, &mut |output, key, item| {
-            let own_name = key.string().unwrap_or_default();
-            if bodies.is_some_and(|bodies| bodies.include(&own_name)) {
+            let name = key.string().unwrap_or_default();
+            if bodies.is_some_and(|bodies| bodies.contains(&*name) || BODIES.contains(&*name)) {
                 return false;
             }
             if container.is_object() {
-                self.sanitizer.sanitize(&own_name).write_json(output);
+                let mut safe = String::from(self.sanitizer.sanitize(&name));
+                if safe != name {
+                    numbers.get_or_insert_with(|| KeyNumbers::of(container)).make_unique(&mut safe);
+                }
+                safe.write_json(output);
                 output.push(':');
             }
-            let name = match &*own_name {
-                "value" if !pair_name.is_empty() => pair_name,
-                // `[name, value]`, Node's flat list of headers, and a command's arguments
-                "" if is_pair || container_name == "rawHeaders" || is_flag(&previous) => &previous,
-                name => name,
-            };
-            self.write(output, name, item, depth + 1);
-            if container.is_array() {
-                item.label().clone_into(&mut previous);
-            }
+            self.write(output, &name, item, depth + 1);
             true
         });
     }
+}
 
-    fn is_secret_field(&self, name: &str, value: Json) -> bool {
-        let sanitizer = self.sanitizer;
-        if !sanitizer.choices.is_on(RuleGroup::Credentials)
-            || sanitizer.allowed.iter().any(|allowed| allowed == value.label())
-        {
-            return false;
+/// Keeps keys apart that become equal: `[email]`, `[email] 2`. Unequal keys that share a slot only skip a number.
+struct KeyNumbers([u32; 256]);
+
+impl KeyNumbers {
+    /// The object may have been scrubbed before.
+    fn of(object: Json) -> Self {
+        let mut numbers = Self([0; 256]);
+        for key in object.entries().map(|(key, _)| Text(key.label().as_bytes())).filter(|key| key.0.contains(&b'[')) {
+            let digits = key.skip_back(key.len(), &DIGIT, 9);
+            let highest = &mut numbers.0[key.word(0, digits).slot()];
+            *highest = key.number(digits, key.len()).max(1).max(*highest);
         }
-        match secrecy(&sanitizer.choices, Text(name.as_bytes()), 0, name.len()) {
-            None | Some(Secrecy::Host) => false,
-            Some(Secrecy::IfRandom) => value.is_string() && looks_random(value.label().as_bytes(), 16),
-            // A model's tokens are counted and numbered.
-            Some(Secrecy::Token) if Text(name.as_bytes()).has_before(name.len(), "token") => {
-                value.number().is_none() || value.source().len() >= 6
-            }
-            Some(_) => true,
+        numbers
+    }
+
+    fn make_unique(&mut self, key: &mut String) {
+        let number = &mut self.0[Word::of(key.as_bytes()).slot()];
+        *number += 1;
+        if *number > 1 {
+            key.push(' ');
+            number.write_json(key);
         }
     }
 }
 
-fn is_flag(argument: &str) -> bool {
-    argument.starts_with('-') && !argument.contains(['=', ' '])
-}
+/// Wherever they stand, these fields hold the body of a request or a response.
+const BODIES: Words = words!(
+    "body rawBody requestBody responseBody requestBodyValues requestBodyBuffers responseText requestData responseData"
+);
 
-/// Which fields of an object hold the body of a request or a response.
-#[derive(Clone, Copy)]
-struct Bodies {
-    /// Names that mean a body in this object only.
-    here: Words,
-}
-
-impl Bodies {
-    fn of(name: &str, object: Json) -> Self {
-        let class = |field: &str| object.get(field).map_or("", Json::label);
-        let is_exchange = words!("config options request response req res").contains(name)
-            || object.get("headers").is_some() && ["url", "method", "status"].iter().any(|it| object.get(it).is_some());
-        let here = if class("name").starts_with("AI_") || object.get("requestBodyValues").is_some() {
-            words!("data text value prompt content toolInput originalMessage chunk")
-        } else if is_exchange || class("type") == "Buffer" {
-            words!("data json form text payload outputData buffer")
-        } else {
-            Words(&[])
-        };
-        Self { here }
-    }
-
-    fn include(self, name: &str) -> bool {
-        const ANYWHERE: Words = words!(
-            "body rawBody requestBody responseBody requestBodyValues requestBodyBuffers responseText requestData responseData"
-        );
-        ANYWHERE.contains(name) || self.here.contains(name)
+/// The names that mean a body in this object only.
+fn bodies_in(name: &str, object: Json) -> Words {
+    let (has, class) = (|field| object.get(field).is_some(), |field| object.get(field).map_or("", Json::label));
+    let is_exchange = words!("config options request response req res").contains(name)
+        || has("headers") && (has("url") || has("method") || has("status"));
+    if class("name").starts_with("AI_") || has("requestBodyValues") {
+        words!("data text value prompt content toolInput originalMessage chunk")
+    } else if is_exchange || class("type") == "Buffer" {
+        words!("data json form text payload outputData buffer")
+    } else {
+        Words(&[])
     }
 }

@@ -1,5 +1,6 @@
 //! An edited copy of a text that can say where each of its ranges came from.
 
+use super::ranges::merge;
 use super::rule::Redaction;
 use crate::base::json::escape_at;
 use crate::base::text::{DIGIT, HEX, LETTER, LINE, SPACE, Set, Text};
@@ -49,10 +50,7 @@ impl View {
 
     /// `source` with plain spaces for no-break and typographic ones, if it has any.
     pub fn respaced(source: Text) -> Option<Self> {
-        if source.0.is_ascii() {
-            return None;
-        }
-        Self::edited(source, |text, from| text.skip_to(from, 0xc2, 0xe2), space)
+        (!source.0.is_ascii()).then(|| Self::edited(source, |text, from| text.skip_to(from, 0xc2, 0xe2), space))?
     }
 
     fn edited(
@@ -95,13 +93,13 @@ impl View {
         self.edits.push(Edit { source_start, source_end, start, end: self.bytes.len() });
     }
 
-    /// The same redaction in the source. One that touches a replacement covers all that it replaced.
-    pub fn to_source(&self, redaction: Redaction) -> Redaction {
-        Redaction {
-            start: self.source_of(redaction.start).start,
-            end: self.source_of(redaction.end - 1).end,
-            ..redaction
+    /// Adds what was found in this view to what was `found` in its source. A finding that touches a replacement covers
+    /// all that it replaced.
+    pub fn merge_into(&self, found: Vec<Redaction>, mut more: Vec<Redaction>) -> Vec<Redaction> {
+        for it in &mut more {
+            (it.start, it.end) = (self.source_of(it.start).start, self.source_of(it.end - 1).end);
         }
+        merge(found, more)
     }
 
     /// What the byte at `at` came from.

@@ -54,7 +54,7 @@ test("no notice holds what its case hides", () => {
 });
 
 test("no-break spaces and blanks at the ends of lines hide no less, and no more", () => {
-  const squeeze = (text) => stripVTControlCharacters(text).replace(/\s+|\[\w+\]/g, "");
+  const squeeze = (text) => stripVTControlCharacters(text).replace(/\s+|"?\[\w+\]"?/g, "");
   for (const item of cases) {
     const { text } = fill(item, 1);
     for (const form of [
@@ -137,6 +137,108 @@ test("capitals are a credential, unless they name a setting or a fault", () => {
   for (const text of ['{"password":"TOO_SHORT"}', "api_key=OPENAI_API_KEY", "password: ENOENT"]) {
     assert.equal(sanitize(text), text);
   }
+});
+
+test("under a secret's name, a value is hidden whatever it looks like", () => {
+  for (const [form, value] of [
+    ['{"password":"@"}', "ELEPHANT"],
+    ['{"password":"@"}', "the red fox"],
+    ['{"password":"@"}', "This is not my dog."],
+    ['{"password":"@"}', "<hunter>2"],
+    ['{"api_key":"@"}', "abc"],
+    ["password=@", "your-dog1"],
+    ["cvv=@", "123"],
+    ["Authorization: @", "opaque"],
+    ["openssl rsa -passin 'pass:@' failed", "one two three"],
+    ["db:\n  password: @\n  port: 5432", "the cat is out"],
+    ["Login failed, password=@", "correct horse battery staple"],
+    ["Server=localhost;Pwd=@;Encrypt=true", "open sesame"],
+    ["my password is @", "sunshine"],
+  ]) {
+    assert.equal(sanitize(form.replace("@", value)), form.replace("@", "[secret]"));
+  }
+  assert.equal(sanitize('{"password":{"value":"a]b"},"n":1}'), '{"password":"[secret]","n":1}');
+});
+
+test("under a secret's name, placeholders and complaints stay", () => {
+  for (const text of [
+    "DB_PASSWORD: unbound variable",
+    "sh: 1: API_TOKEN: parameter not set",
+    "{'password': ['min length is 8']}",
+    '{"password":{"_errors":["Too short"]},"token":[]}',
+    '{"password":[{"message":"Pick another one","code":"reused"}]}',
+    '{"password":"\\u5bc6\\u7801\\u4e0d\\u80fd\\u4e3a\\u7a7a"}',
+    "{password=must not be blank}",
+    'password=${DB_PASSWORD} token=<token> secret=**** pwd=%s api_key="your-api-key" pass=[REDACTED]',
+    '{"text":"Enter the password: ","next":1}',
+    "GET /login?password=&next=1",
+  ]) {
+    assert.equal(sanitize(text), text);
+  }
+});
+
+test("property: a random password survives whole nowhere, and in no part where its end is marked", () => {
+  const { below } = random(3);
+  const json = (text) => JSON.stringify(text).slice(1, -1);
+  const forms = [
+    ['{"user":"ana","password":"@","n":1}', json],
+    ['{"api_key":{"value":"@"}}', json, '{"api_key":"[secret]"}'],
+    ['{"Authorization":"Bearer @"}', json],
+    ["{'password': '@', 'n': 1}", (text) => text.replace(/['\\]/g, "\\$&")],
+    ["db:\n  password: '@'\n  port: 1", (text) => text.replaceAll("'", "''")],
+    ["GET https://example.com/?user=ana&password=@&n=1 failed", encodeURIComponent],
+    ["GET https://ana:@@example.com/v1 failed", String, "GET [url] failed"],
+    ["login failed: password=@ for ana"],
+    ["db:\n  password: @\n  port: 1"],
+    ["X-Api-Key: @\r\nAccept: */*"],
+    ["Authorization: Bearer @\r\nAccept: */*"],
+    ["Cookie: sid=@\r\nAccept: */*"],
+  ];
+  for (let round = 0; round < 2000; round++) {
+    const value = String.fromCharCode(...Array.from({ length: 8 + below(13) }, () => 33 + below(94)));
+    for (const [form, encode, expected = form.replace("@", "[secret]")] of forms) {
+      const text = form.replace("@", () => encode?.(value) ?? value);
+      // In YAML a last backslash reads as an escape, and takes the closing quote along.
+      if (encode) assert.equal(sanitize(text).replace("]\n", "]'\n"), expected, text);
+      else assert.ok(!sanitize(text).includes(value), text);
+    }
+  }
+});
+
+test("a value that stands away from its key is hidden if the error names a secret", () => {
+  for (const form of [
+    "Value '@' could not be converted to Integer\n    full_key: #",
+    "Duplicate key # (attempted merging values @ and hunter22)",
+    "'@' is too short\n\nOn instance['#']",
+    "Path `#` (`@`, length 9) is shorter than the minimum",
+    "- name: #\n  value: @",
+  ]) {
+    const [named, harmless] = ["db.password", "db.region"].map((key) =>
+      form.replace("#", key).replace("@", "baku-zo42"),
+    );
+    assert.doesNotMatch(sanitize(named), /baku|hunter/);
+    assert.match(sanitize(named), /db\.password/);
+    assert.equal(sanitize(harmless), harmless);
+  }
+  assert.doesNotMatch(sanitize(`Failed to parse: 'ana:${password}'`), new RegExp(password));
+  assert.equal(sanitize("model 'llama3:70b-instruct' not found"), "model 'llama3:70b-instruct' not found");
+});
+
+test("a token is found behind a letter, and a Slack trigger's path without its host", () => {
+  const body = secret("opaque");
+  for (const token of [`tskey-auth-k${body.slice(0, 11)}-${body}`, secret("slack_bot"), secret("gitlab")]) {
+    assert.equal(sanitize(`x${token}`), "x[secret]");
+  }
+  for (const [route, path] of [
+    ["triggers", `T0123ABCD/1234567890123/${secret("hex32")}`],
+    ["workflows", `T0123ABCD/A0123ABCD/123456789012345678/${body.slice(0, 24)}`],
+  ]) {
+    assert.equal(sanitize(`with url: /${route}/${path}`), `with url: /${route}/[secret]`);
+  }
+});
+
+test("details lose a terminal's colours", () => {
+  assert.match(userMessage("timeout", { details: "\u001b[31mno answer\u001b[0m" }), /: no answer$/);
 });
 
 test("sentences, headings and ids that resemble secrets stay", () => {
@@ -375,4 +477,26 @@ test("scrub hides by key and by value, and leaves its input alone", () => {
     self: "[circular]",
   });
   assert.equal(input.user.password, 1234);
+});
+
+test("an object and its JSON text give the same result", () => {
+  for (const value of [
+    { password: "the red fox", pin: 1234, token: 7, apiKey: { value: "abc" }, secret: null, pwd: "" },
+    { password: ["must be 8 characters"], api_key: "required" },
+    { headers: { Authorization: `Bearer ${password}`, Cookie: "a=1; b=2" }, account_id: "123456789012" },
+    { detail: [{ loc: ["body", "password"], msg: "Too short", input: "abc" }] },
+    { env: [{ value: "sunshine", name: "DB_PASSWORD" }] },
+    { required: ["password", "email"], pairs: [["token", "sunshine"]] },
+  ]) {
+    assert.deepEqual(scrub(value), JSON.parse(sanitize(JSON.stringify(value))));
+  }
+  assert.deepEqual(scrub({ loc: ["password"], input: "abc" }), { loc: ["password"], input: "[value]" });
+});
+
+test("keys that become equal stay apart", () => {
+  const once = scrub({ "ana@example.com": "sent", "bob@example.com": "bounced", "/srv/app/a": 1 });
+  assert.deepEqual(once, { "[email]": "sent", "[email] 2": "bounced", "[path]": 1 });
+  assert.deepEqual(scrub({ "eve@example.com": "held", ...once }), { "[email] 3": "held", ...once });
+  const many = Object.fromEntries(Array.from({ length: 5000 }, (_, at) => [`user${at}@example.com`, at]));
+  assert.deepEqual(Object.values(scrub(many)), Object.values(many));
 });

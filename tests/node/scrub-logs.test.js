@@ -62,3 +62,9 @@ test("only bodies go: the app's own data, statuses and headers stay", () => {
 test("an unknown preset is a set-up error", () => {
   assert.throws(() => scrub({}, { preset: "log" }), { code: "invalid_option", field: "preset" });
 });
+
+test("a request that a message quotes loses what users and models wrote", () => {
+  const message = 'Bad request {"model":"m","messages":[{"role":"user","content":"my diagnosis"}]} at 3';
+  assert.equal(scrub({ message }, { preset: "logs" }).message, 'Bad request {"model":"m","messages":"[secret]"} at 3');
+  assert.equal(scrub({ message }).message, message);
+});

@@ -2,6 +2,21 @@
 
 use softland::{Explainer, Sanitizer};
 
+/// `text` with two secrets in its middle, one known by its shape and one by its key, and the secrets.
+fn with_secrets(text: &str) -> (String, [String; 2]) {
+    let (token, password) = ("Zq7".repeat(12), "the red fox".to_owned());
+    let middle = (text.len() / 2..).find(|&at| text.is_char_boundary(at)).unwrap();
+    let planted =
+        format!("{}\nsent ghp_{token} and {{\"password\":\"{password}\"}}\n{}", &text[..middle], &text[middle..]);
+    (planted, [token, password])
+}
+
+fn assert_hidden(output: &str, secrets: &[String], text: &str) {
+    for secret in secrets.iter().filter(|&it| !text.contains(it)) {
+        assert!(!output.contains(secret), "{secret} survives in {text:?}");
+    }
+}
+
 pub fn check_sanitizer(text: &str) {
     let sanitizer = Sanitizer::default();
     let mut end = 0;
@@ -13,6 +28,8 @@ pub fn check_sanitizer(text: &str) {
     let once = sanitizer.sanitize(text);
     assert!(end > 0 || *once == *text, "changed without a finding: {text:?}");
     assert_eq!(sanitizer.sanitize(&once), once, "changed twice: {text:?}");
+    let (planted, secrets) = with_secrets(text);
+    assert_hidden(&sanitizer.sanitize(&planted), &secrets, text);
 }
 
 pub fn check_decoder(text: &str) {
@@ -24,5 +41,7 @@ pub fn check_decoder(text: &str) {
             assert!((1..=203).contains(&details.chars().count()), "details of the wrong length for {text:?}");
             assert!(!details.contains("[object Object]"), "unreadable details for {text:?}");
         }
+        let (planted, secrets) = with_secrets(text);
+        assert_hidden(&explainer.explain(&planted).to_json(), &secrets[..1], text);
     });
 }

@@ -1,10 +1,7 @@
 //! The ids of cloud accounts, organisations and projects.
 
+use super::prelude::*;
 use super::values::looks_random;
-use crate::base::text::{ALNUM, BLANK, DIGIT, LETTER, NAME, Set};
-use crate::base::words::words;
-use crate::sanitize::context::Context;
-use crate::sanitize::rule::{Redaction, Rule};
 
 pub const NAMES: &str = "account accounts accountid org orgid organization organisation organizations organizationid
     project projects projectid subscription subscriptions subscriptionid tenant tenants tenantid";
@@ -21,7 +18,7 @@ pub fn after_name(context: &mut Context, at: usize) -> Option<Redaction> {
     static GAP: Set = BLANK.with("\"'`:=/_-(#");
     let text = context.text;
     let name_end = text.skip(at, &LETTER);
-    if !words!(NAMES).has(text.word(at, name_end)) || prefixed(context, at).is_some() {
+    if !words!(NAMES).has(text.word(at, name_end)) || name_end == at + 3 && prefixed(context, at).is_some() {
         return None;
     }
     let skip_gap = |from: usize| text.until(from + 5).skip(from, &GAP);
@@ -40,20 +37,11 @@ pub fn after_name(context: &mut Context, at: usize) -> Option<Redaction> {
     is_id.then(|| Rule::AccountId.hides(start, text.skip(end, &NAME)))?
 }
 
-/// The fifth field of `arn:partition:service:region:account:resource`
-pub fn in_arn(context: &mut Context, at: usize) -> Option<Redaction> {
-    let text = context.text;
-    let mut field = text.after(at, "arn:")?;
-    for _ in 0..3 {
-        field = text.after(text.skip(field, &NAME), ":")?;
-    }
-    Rule::AccountId.hides(field, text.after_digits(field)?)
-}
-
-/// The account in a container registry's host or a queue's URL.
+/// The account in an ARN, a container registry's host or a queue's URL.
 pub fn aws_number(context: &mut Context, at: usize) -> Option<Redaction> {
     let text = context.text;
     let end = text.skip(at, &DIGIT);
-    (end - at == 12 && (text.has(end, ".dkr.") || text.has_before(at, "amazonaws.com/")))
-        .then(|| Rule::AccountId.hides(at, end))?
+    let is_in_arn = || text.before(at) == b':' && text.find(text.skip_back(at, &GRAPHIC, 64), at, "arn:").is_some();
+    let is_account = end - at == 12 && (text.has(end, ".dkr.") || text.has_before(at, "amazonaws.com/") || is_in_arn());
+    is_account.then(|| Rule::AccountId.hides(at, end))?
 }

@@ -1,64 +1,55 @@
-//! Credentials that a key gives away: in assignments, pairs and calls.
+//! Credentials that a key gives away: in assignments and pairs.
 
 use super::flags::flag_value;
-use super::judge::{Tie, hide_value};
+use super::judge::{KeyValueSyntax, hide_value};
 use super::keys::{MAX_KEY, Secrecy, is_harmless_ending, secrecy};
 use super::network::connection_host;
-use super::values::{Value, is_file_name, is_identifier, is_plain_word, line_end, looks_random};
-use crate::base::text::{ALNUM, BLANK, DOTTED_NAME, LETTER, LINE, NAME, QUOTE, SPACE, Set, Text};
-use crate::base::words::words;
-use crate::sanitize::context::Context;
-use crate::sanitize::rule::{Redaction, Rule, placeholder_end};
+use super::prelude::*;
+use super::values::{Value, is_wordlike, looks_random};
 use std::ops::Range;
 
 /// `key=value`, `key: value` and `key => value`, with or without quotes.
 pub fn assignment(context: &mut Context, at: usize) -> Option<Redaction> {
     static CLOSING: Set = QUOTE.with("]");
+    static LOWER_NAME: Set = SMALL.with("_");
     let text = context.text;
-    let is_bare = LETTER.has(text.before(at));
-    let unpadded = if is_bare { at } else { text.skip_back(at, &BLANK, 32) };
-    let key_end = if is_bare { at } else { text.skip_back(unpadded, &CLOSING, 2) };
+    let is_bare = ALNUM.has(text.peek(at - 1));
+    let key_end = if is_bare { at } else { text.skip_back(text.skip_back(at, &BLANK, 32), &CLOSING, 2) };
     if is_harmless_ending(context.choices, text, key_end) {
         return None;
     }
     let key_start = text.skip_back(key_end, &DOTTED_NAME, MAX_KEY);
-    let is_placeholder = placeholder_end(text, key_start.wrapping_sub(1)).is_some();
-    if is_placeholder || key_end - key_start < 2 && text.before(key_start).is_ascii() && text.before(key_end).is_ascii()
-    {
-        return None;
-    }
-    let secrecy =
-        secrecy(context.choices, text, key_start, key_end).or_else(|| named_earlier(context, key_start, key_end))?;
-    if ends_quoted_url(text, key_start..key_end) {
+    let secrecy = secrecy(context.choices, text, key_start, key_end)?;
+    if placeholder_end(text, key_start.wrapping_sub(1)).is_some() || ends_quoted_url(text, key_start..key_end) {
         return None;
     }
     let value_at = match [text.at(at), text.at(at + 1)] {
-        [b'=', b'>'] | [_, b'='] => at + 2,
+        [b'=', b'>'] | [_, b'='] if !is_bare || !GRAPHIC.has(text.at(at + 2)) || QUOTE.has(text.at(at + 2)) => at + 2,
         // Markdown's `__Label:__`
         [b':', b'_'] => text.after_any(at, ":_ |:__ ").unwrap_or(at + 1),
         _ => at + 1,
     };
-    let opens_line = text.is_line_start(text.skip_back(key_start, &BLANK, 32));
-    let tie = tie(text, key_start..key_end, at, opens_line);
     if secrecy == Secrecy::Host {
         return (text.at(at) == b'=').then(|| connection_host(context, key_end, value_at))?;
     }
-    if let Some(block) = yaml_block(text, key_start, value_at).filter(|_| secrecy != Secrecy::IfRandom) {
-        return Some(block);
+    if secrecy != Secrecy::IfRandom
+        && let Some(below) = lines_below(text, key_start, value_at)
+    {
+        return Some(below);
     }
-    if text.ends_line(value_at) && secrecy != Secrecy::IfRandom {
-        return line_below(text, value_at);
+    // `?key=&next=1` has no value, and an escaped line break is read in the decoded text.
+    let is_listed = matches!((text.before(key_start), text.at(value_at)), (b'?' | b'&', b'&') | (b';', b';'));
+    let is_empty =
+        is_listed && (text.at(value_at) == b';' || matches!(text.at(text.skip(value_at + 1, &LOWER_NAME)), b'=' | 0));
+    if is_empty
+        || text.at(at) == b':'
+            && text.at(at + 1) != b' '
+            && text.has_any(at, "://|:\\n|:\\r|::")
+            && !text.has_before(at, "pass")
+    {
+        return None;
     }
-    let found = hide_value(text, secrecy, tie, value_at)?;
-    // A passphrase that has its line to itself needs no quotes.
-    if opens_line && secrecy == Secrecy::Password && text.at(found.end) == b' ' {
-        static WORDS: Set = LETTER.with(" ");
-        let phrase_end = text.until(found.end + 80).skip(found.end, &WORDS);
-        if is_plain_word(text.slice(found.start, phrase_end)) && text.is_line_end(phrase_end) {
-            return Rule::Credential.hides(found.start, line_end(text, found.end));
-        }
-    }
-    Some(found)
+    hide_value(text, secrecy, syntax(text, key_start..key_end, at), value_at)
 }
 
 /// Go's `Post "https://example.com/token": dial tcp…` gives a cause after the colon, not a value.
@@ -69,57 +60,40 @@ fn ends_quoted_url(text: Text, key: Range<usize>) -> bool {
     is_cause && text.before(key.start) == b'/' && text.has_any(start, "http://|https://")
 }
 
-fn tie(text: Text, key: Range<usize>, sign: usize, opens_line: bool) -> Tie {
+fn syntax(text: Text, key: Range<usize>, sign: usize) -> KeyValueSyntax {
     static WORD_END: Set = ALNUM.with("]");
-    if text.at(sign) == b'=' && !matches!(text.at(sign + 1), b'>' | b'=') {
-        // `key= must have 32 bytes` shows an empty value.
-        return if text.at(sign + 1) == b' ' && key.end == sign { Tie::Field } else { Tie::Assigned };
+    let (before, follows_word) = (text.before(key.start), WORD_END.has(text.before(key.start.saturating_sub(1))));
+    if QUOTE.has(text.at(key.end)) {
+        KeyValueSyntax::Field
+    } else if matches!(before, b'?' | b'&') {
+        KeyValueSyntax::Parameter
+    } else if text.is_line_start(text.skip_back(key.start, &BLANK, 32)) {
+        KeyValueSyntax::Enclosed(b'\n')
+    } else if QUOTE.has(before) && !follows_word {
+        KeyValueSyntax::Enclosed(before)
+    } else if text.at(sign) == b':' && follows_word && text.skip(key.start + 1, &SMALL) >= key.end {
+        KeyValueSyntax::Sentence
+    } else {
+        KeyValueSyntax::Field
     }
-    if opens_line {
-        // One word, on one line of several, is a setting's value whatever it looks like.
-        let word_end = text.until(sign + MAX_KEY).skip(sign + 2, &LETTER);
-        let has_company = key.start > 0 || word_end + 2 < text.len();
-        return if has_company && text.ends_line(word_end) { Tie::Assigned } else { Tie::Field };
-    }
-    let is_word = !QUOTE.has(text.at(key.end))
-        && text.skip(key.start, &LETTER) == key.end
-        && is_plain_word(text.slice(key.start, key.end));
-    if is_word && WORD_END.has(text.before(key.start.saturating_sub(1))) { Tie::Sentence } else { Tie::Field }
 }
 
-/// `name: DB_PASSWORD, value: …`
-fn named_earlier(context: &Context, key_start: usize, key_end: usize) -> Option<Secrecy> {
-    static GAP: Set = SPACE.with("\"',");
-    let text = context.text;
-    if key_end - key_start != 5 || !text.has(key_start, "value") {
-        return None;
+/// After `key: |`, the lines that are indented further than the key. After a bare label, one word that is no name.
+fn lines_below(text: Text, key_start: usize, value_at: usize) -> Option<Redaction> {
+    static BLOCK: Set = BLANK.with("|>-+");
+    let mut end = text.until(value_at + 16).skip(value_at, &BLOCK);
+    let start = text.until(end + 64).skip(text.next_line(end)?, &SPACE);
+    if text.ends_line(value_at) {
+        let value = Value::at(text, start)?;
+        let is_alone = text.ends_line(value.end + usize::from(value.quote != 0));
+        return value
+            .hide_if(text, is_alone && looks_random(value.sample(text), 8) && !is_wordlike(value.sample(text)));
     }
-    let name_end = text.skip_back(key_start, &GAP, 32);
-    let name_start = text.skip_back(name_end, &DOTTED_NAME, MAX_KEY);
-    words!("name key")
-        .has(text.word_before(name_start))
-        .then(|| secrecy(context.choices, text, name_start, name_end))?
-}
-
-/// `key: |`, then lines that are indented further than the key.
-fn yaml_block(text: Text, key_start: usize, value_at: usize) -> Option<Redaction> {
-    let mut end =
-        Some(value_at + 2).filter(|_| text.at(value_at) == b' ' && matches!(text.at(value_at + 1), b'|' | b'>'))?;
-    end = text.skip(end + usize::from(text.at(end) == b'-'), &BLANK);
     let indent = key_start - text.skip_back(key_start, &BLANK, 64);
-    let start = text.skip(text.next_line(end)?, &BLANK);
     while let Some(line) = text.next_line(end).filter(|&line| text.skip(line, &BLANK) - line > indent) {
         end = text.skip(line, &LINE);
     }
     Rule::Credential.hides(start, end)
-}
-
-/// Generated text that has the line under its label to itself.
-fn line_below(text: Text, label_end: usize) -> Option<Redaction> {
-    let value = Value::at(text, text.until(label_end + 64).skip(label_end, &SPACE))?;
-    let sample = value.sample(text);
-    let is_alone = text.ends_line(value.start + sample.len() + usize::from(value.quote != 0));
-    value.hide_if(text, is_alone && looks_random(sample, 8) && !is_identifier(sample) && !is_file_name(sample))
 }
 
 /// `('x-api-key', '…')` and `['--password', '…']`
@@ -132,11 +106,14 @@ pub fn pair(context: &mut Context, at: usize) -> Option<Redaction> {
     }
     // A long list has a line for each item.
     let value_at = text.until(at + 64).skip(at + 1, &SPACE);
-    if text.at(key_start) == b'-' {
+    if text.at(key_start) == b'-' && QUOTE.has(text.at(value_at)) {
         return flag_value(context, key_start, at - 1, value_at);
     }
     // `auth=('name', '…')` and `HTTPBasicAuth('name', '…')`
-    if text.before(key_start - 1) == b'(' && follows_login(text, key_start - 2) {
+    let is_login = |bracket| {
+        text.has_before(bracket, "auth") || words!("auth login credentials creds").has(text.word_before(bracket))
+    };
+    if text.before(key_start - 1) == b'(' && is_login(key_start - 2) {
         return Value::at(text, value_at)?.hide_if(text, true);
     }
     if is_harmless_ending(context.choices, text, at - 1) {
@@ -145,21 +122,7 @@ pub fn pair(context: &mut Context, at: usize) -> Option<Redaction> {
     // A list of field names looks the same, and so does an object's next key.
     let secrecy = secrecy(context.choices, text, key_start, at - 1)?;
     let value = Value::at(text, value_at).filter(|value| value.quote == quote)?;
-    let sample = value.sample(text);
-    let is_value = looks_random(sample, 8) || matches!(secrecy, Secrecy::Authorization | Secrecy::Cookie);
-    (is_value && text.at(value.start + sample.len() + 1) != b':')
-        .then(|| hide_value(text, secrecy, Tie::Field, value_at))?
-}
-
-fn follows_login(text: Text, bracket: usize) -> bool {
-    text.has_before(bracket, "auth") || words!("auth login credentials creds").has(text.word_before(bracket))
-}
-
-/// `SecretString("…")` and `setPassword('…')`
-pub fn call(context: &mut Context, at: usize) -> Option<Redaction> {
-    let text = context.text;
-    let secrecy = secrecy(context.choices, text, text.skip_back(at, &NAME, MAX_KEY), at)?;
-    let value = Value::at(text, at + 1).filter(|_| matches!(secrecy, Secrecy::Password | Secrecy::Token))?;
-    // `getSecret("db-login")` names one.
-    value.hide_if(text, looks_random(value.sample(text), 8))
+    let is_entry = text.has_any(key_start.wrapping_sub(3), "[[|[(|,[|,(| (") || text.find(key_start, at, "-").is_some();
+    let is_name = is_wordlike(value.sample(text)) && !is_entry && secrecy != Secrecy::Authorization;
+    (!is_name && text.at(value.end + 1) != b':').then(|| hide_value(text, secrecy, KeyValueSyntax::Field, value_at))?
 }

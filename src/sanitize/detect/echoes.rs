@@ -1,64 +1,105 @@
 //! Input that an error repeats. No key names it, and it may be anything that a user typed or a setting held.
 
+use super::harmless::{is_complaint, is_placeholder};
 use super::keys::{MAX_KEY, Secrecy, secrecy};
-use super::sentences::PASSWORDS;
-use super::values::{Value, closing, is_file_name, is_identifier, is_plain_word, is_stand_in, looks_random};
-use crate::base::text::{ALNUM, BLANK, CAPITAL, DIGIT, GRAPHIC, LETTER, LINE, NAME, QUOTE, SMALL, SPACE, Set, Text};
-use crate::base::words::{Words, words};
-use crate::sanitize::context::Context;
+use super::prelude::*;
+use super::tokens;
+use super::values::{Value, class_changes, closing, is_file_name, is_plain_word, is_wordlike, looks_random, value_end};
+use crate::base::json;
+use crate::sanitize::context::Neighbours;
 use crate::sanitize::ranges::{merge, push};
-use crate::sanitize::rule::{Redaction, Rule, placeholder_end};
-use std::ops::Range;
 
-/// What validators call the input that they refused.
-pub const NAMES: &str = "input received rejected rejectedvalue value data";
+/// The words that present a value: `input_value=…`, `"received": …`, `rejected value […]`, `got …`.
+pub const NAMES: &str = "input received rejectedvalue value values data got given actual content args";
 
-/// pydantic's `input_value=…`, Zod's `"received": …` and `"input": …`, Spring's `rejected value […]`
+/// The fields in which a request carries what users and models wrote.
+pub const BODIES: &str = "messages prompt content contents body";
+
 pub fn after_name(context: &mut Context, at: usize) -> Option<Redaction> {
     let text = context.text;
     let name_end = text.skip(at, &ALNUM);
-    if let Some(start) = text.after(name_end, " value [").filter(|_| text.has(at, "rejected")) {
-        let end = closing(text, start, b']');
-        return Rule::EchoedInput.hides(start, end).filter(|_| !is_stand_in(text.slice(start, end)));
-    }
-    if text.at(name_end) == b' ' {
-        return None;
-    }
-    let is_pydantics = text.has(name_end, "_value=");
-    let start = text.skip(text.after_any(name_end, "_value=|\":|':|: |=")?, &BLANK);
-    let name = text.word(at, name_end);
-    if !words!(NAMES).has(name) {
-        return None;
-    }
-    let is_any_field = words!("value data").has(name);
-    if matches!(text.at(start), b'{' | b'[' | b'(') && placeholder_end(text, start).is_none() {
-        let is_echo = !context.choices.is_credentials_only
-            && (is_pydantics || !is_any_field && surroundings(context, at).is_issue);
-        if is_echo {
-            context.doubt(at);
+    let sign = name_end + usize::from(QUOTE.has(text.at(name_end)));
+    let start = match text.at(sign) {
+        b':' | b'=' => sign + 1,
+        b'_' => text.after(sign, "_value=")?,
+        // Most often a sentence goes on.
+        b' ' if text.at(text.skip(sign + 1, &SMALL)) != b' ' || text.has(sign, " was") => {
+            text.after_any(sign, " was:| was | ")?
         }
-        return is_echo.then(|| container(text, start))?;
+        _ => return None,
+    };
+    let (start, is_field) = (text.skip(start, &BLANK), text.at(sign) != b' ');
+    let name = text.word(at, name_end);
+    if !words!(NAMES).has(name) || text.has(at, "content") && text.at(name_end) != b'=' {
+        return None;
+    }
+    // Redis clients print `{ name: 'auth', args: […] }`.
+    if text.has(at, "args") {
+        let is_login = text.at(start) == b'[' && text.word_before(at.wrapping_sub(2)) == Word::of(b"auth");
+        return (is_login && placeholder_end(text, start).is_none()).then(|| container(text, start))?;
+    }
+    let is_springs = text.has_before(start, "rejected value ");
+    let may_be_input = is_field && words!("input received rejectedvalue").has(name);
+    let is_input =
+        is_springs || text.has(name_end, "_value=") || may_be_input && surroundings(context, at).issue.is_some();
+    if is_input && matches!(text.at(start), b'{' | b'[' | b'(') && placeholder_end(text, start).is_none() {
+        context.rescan(at);
+        let (found, inset) = (container(text, start)?, usize::from(is_springs));
+        let (start, end) = (start + inset, found.end - inset);
+        return Rule::EchoedInput
+            .hides(start, end)
+            .filter(|_| !is_placeholder(text, start, end) && may_hide(context, at));
     }
     let value = Value::at(text, start)?;
     let sample = value.sample(text);
-    if value.quote == 0 && !looks_random(sample, 16)
-        || is_stand_in(sample)
-        || words!("number boolean array date nan").contains(sample)
-    {
+    let has_own_line = text.has(at, "value:") && text.ends_line(value.end);
+    let is_data = ALNUM.has(text.at(start)) && sample.len() >= 6 && (has_own_line || value.has(text, &DIGIT));
+    if value.quote == 0 && !is_data {
         return None;
     }
-    let Surroundings { is_issue, names_secret } = surroundings(context, at);
-    let is_telling = match value.quote {
-        // `Expected a key. Received=…`
-        0 => !is_any_field && (names_secret || text.has_word(at.saturating_sub(48), at, &LETTER, words!("key"))),
-        _ if !is_issue && !is_pydantics => false,
-        _ if context.choices.is_credentials_only => names_secret,
-        _ => names_secret || !is_any_field && (sample.contains(&b' ') || sample.len() > 40 || looks_random(sample, 8)),
-    };
-    if !is_telling {
-        context.doubt(at);
+    context.rescan(at);
+    let is_private = is_input && (sample.contains(&b' ') || sample.len() > 40 || looks_random(sample, 8));
+    // `Expected a key. Received=…`
+    let is_key = may_be_input && looks_random(sample, 16) && is_said(text, value, words!("key"));
+    let is_hidden =
+        is_private && may_hide(context, at) || is_key || !is_name(context, value) && names_secret(context, at);
+    let found = if is_input { hide(text, value, is_hidden) } else { value.hide_if(text, is_hidden) }?;
+    // `merging values … and …`
+    let second = text.after(found.end, " and ").filter(|_| text.has(at, "values"));
+    Some(Redaction { end: second.map_or(found.end, |second| value_end(text, second, 0)), ..found })
+}
+
+fn hide(text: Text, value: Value, is_hidden: bool) -> Option<Redaction> {
+    value.hide_if(text, is_hidden).map(|found| Redaction { rule: Rule::EchoedInput, ..found })
+}
+
+/// In an app's own text, only what may be a secret is hidden.
+fn may_hide(context: &mut Context, at: usize) -> bool {
+    !context.choices.is_credentials_only || names_secret(context, at)
+}
+
+/// Whether this stands for a value, names its type or its key, or has parts that other rules read.
+fn is_name(context: &mut Context, value: Value) -> bool {
+    let text = context.text;
+    let first_end = text.until(value.end).skip(value.start, &NAME);
+    tokens::at_prefix(context, value.start).is_some()
+        || text.has_any(value.start, "bearer |basic |{\"|{\\")
+        || text.at(first_end) == b'=' && first_end + 2 < value.end
+        || value.is_placeholder(text)
+        || words!("number boolean array date nan nonetype").contains(value.sample(text))
+        || secrecy(context.choices, text, value.start, first_end).is_some() && class_changes(value.sample(text)) < 4
+}
+
+/// `"messages": […]`, where a log's message quotes a request.
+pub fn body(context: &mut Context, at: usize) -> Option<Redaction> {
+    let text = context.text;
+    let name_end = context.choices.hides_bodies.then(|| text.skip(at, &LETTER))?;
+    let start =
+        text.skip(text.after_any(name_end, "\":|':").filter(|_| words!(BODIES).has(text.word(at, name_end)))?, &BLANK);
+    match text.at(start) {
+        b'[' | b'{' => Rule::EchoedInput.hides(start, json::value_end(text, start)),
+        _ => hide(text, Value::at(text, start).filter(|it| it.quote != 0)?, true),
     }
-    value.hide_if(text, is_telling).map(|found| Redaction { rule: Rule::EchoedInput, ..found })
 }
 
 /// What Python's logging prints when a message does not fit its arguments.
@@ -82,14 +123,12 @@ fn container(text: Text, start: usize) -> Option<Redaction> {
     Rule::EchoedInput.hides(start, end).filter(|_| end > start + 2)
 }
 
-/// What the words around a value say of it.
-struct Surroundings {
-    /// They are those of a validator's report.
-    is_issue: bool,
-    names_secret: bool,
+fn names_secret(context: &mut Context, at: usize) -> bool {
+    surroundings(context, at).secret.is_some()
 }
 
-fn surroundings(context: &mut Context, at: usize) -> Surroundings {
+/// What the words around `at` say of a value there. Each word of the text is read once at most.
+fn surroundings(context: &mut Context, at: usize) -> Neighbours {
     const ISSUE_FIELDS: Words = words!("loc path instancePath schemaPath property constraints param field");
     const REACH: usize = 256;
     let (text, seen, floor) = (context.text, &mut context.neighbours, at.saturating_sub(REACH));
@@ -100,8 +139,18 @@ fn surroundings(context: &mut Context, at: usize) -> Surroundings {
             if matches!(text.at(end), b':' | b'"' | b'\'') && ISSUE_FIELDS.has(text.word(start, end)) {
                 seen.issue = Some(start);
             }
-            if let Some(Secrecy::Always | Secrecy::Password | Secrecy::Token) =
-                secrecy(context.choices, text, start.max(end.saturating_sub(MAX_KEY)), end)
+            // In the middle of a sentence, "token" is no key.
+            let is_key = match secrecy(context.choices, text, start.max(end.saturating_sub(MAX_KEY)), end) {
+                Some(Secrecy::Always | Secrecy::Password) => true,
+                Some(Secrecy::Token) => text.at(end) != b' ' || text.skip(start + 1, &SMALL) < end,
+                _ => false,
+            };
+            // A key that has its value beside it explains no other.
+            let sign = end + usize::from(QUOTE.has(text.at(end)));
+            let has_value = || Value::at(text, sign + 1).is_some_and(|it| it.end > it.start && !is_complaint(text, it));
+            if is_key
+                && placeholder_end(text, start.wrapping_sub(1)).is_none()
+                && !(matches!(text.at(sign), b'=' | b':') && has_value())
             {
                 seen.secret = Some(start);
             }
@@ -109,7 +158,7 @@ fn surroundings(context: &mut Context, at: usize) -> Surroundings {
         start = end + 1;
     }
     seen.read_until = start;
-    Surroundings { is_issue: seen.issue >= Some(floor), names_secret: seen.secret >= Some(floor) }
+    Neighbours { issue: seen.issue.filter(|&it| it >= floor), secret: seen.secret.filter(|&it| it >= floor), ..*seen }
 }
 
 /// A word that could not be read as what was wanted is data, even in one letter case, as digests and ids are.
@@ -124,98 +173,93 @@ const COMPLAINTS: Words = words!(
 /// What follows one of these helps to find the fault.
 const LABELS: Words = words!(
     "id ids requestId traceId correlationId request trace correlation ref reference etag model name file commit revision object hash digest
-    checksum version type class function method module column table index job run task session thread user field
-    document record item video"
+    checksum version type class function method module column index job run task session thread user field
+    document record item video role database host property table relation"
 );
 
-/// `invalid literal for int(): '…'`: generated text, with no id's prefix or label, in a sentence that refuses it.
-pub fn rejected_word(context: &mut Context, at: usize) -> Option<Redaction> {
-    static WORD: Set = GRAPHIC.without("\"'`\\_-./:,;=()[]{}<>");
-    let text = context.text;
-    // Most words end with their small letters.
-    if !ALNUM.has(text.at(text.skip(at + 1, &SMALL))) {
-        return None;
-    }
-    let end = text.skip(at, &WORD);
-    let word = text.slice(at, end);
-    let quote = [at - 1, at.wrapping_sub(2)].into_iter().find(|&quote| opens_quote(text, quote));
-    let is_part = text.at(end) == b'='
-        || GRAPHIC.has(text.at(end)) && text.at(end) != b'\\' && ALNUM.has(text.at(end + 1)) && !word.contains(&b'@');
-    let is_alone = quote.map_or(matches!(text.before(at), b' ' | b'('), |quote| !is_field(text, quote, end));
-    if is_part || !is_alone {
-        return None;
-    }
-    if text.any(at, end, &DIGIT) && is_given_password(text, at, end) {
-        return Rule::EchoedInput.hides(at, end);
-    }
-    if !looks_random(word, if quote.is_some() { 8 } else { 12 }) || is_identifier(word) {
-        return None;
-    }
-    context.doubt(at);
-    let has_both_cases = text.any(at, end, &SMALL) && text.any(at, end, &CAPITAL);
-    let is_in_sentence = |quote: usize| text.before(quote) == b' ' && LETTER.has(text.before(quote - 1));
-    let is_refused = match quote {
-        Some(quote) if has_both_cases && word.len() >= 12 && is_in_sentence(quote) => true,
-        // A line break that spoils a header comes before the complaint about it.
-        Some(_) if has_both_cases => has_complaint(context, at, text.skip(end, &SPACE)),
-        Some(_) => is_said(text, reach(text, at, text.skip(end, &SPACE)), words!(CONVERSIONS)),
-        None => has_both_cases && has_complaint(context, at, end),
-    };
-    (is_refused && !LABELS.has(text.word_before(at))).then(|| Rule::EchoedInput.hides(at, end))?
-}
-
-/// `'password' must be a string (got …)`: a password need not look generated.
-fn is_given_password(text: Text, start: usize, end: usize) -> bool {
-    words!(PASSWORDS, "got value received").has(text.word_before(start))
-        && is_said(text, reach(text, start, end), words!(PASSWORDS))
-}
-
-/// The part of the line around `start..end` whose words are about it.
-fn reach(text: Text, start: usize, end: usize) -> Range<usize> {
-    text.skip_back(start, &LINE, 96)..text.until(end + 40).skip(end, &LINE)
-}
-
-fn is_said(text: Text, Range { start, end }: Range<usize>, words: Words) -> bool {
-    text.has_word(start, end, &ALNUM, words)
-        || ["语法", "構文"].iter().any(|syntax| text.until(end).position(start, syntax.as_bytes()).is_some())
-}
-
-fn has_complaint(context: &mut Context, start: usize, end: usize) -> bool {
-    let mut unread = reach(context.text, start, end);
-    unread.start = unread.start.max(context.no_complaint_until);
-    // The reach may end inside a word.
-    let read_until = context.text.skip_back(unread.end, &ALNUM, 24);
-    let has_complaint = is_said(context.text, unread, COMPLAINTS);
-    if !has_complaint {
-        context.no_complaint_until = read_until;
-    }
-    has_complaint
-}
-
-fn opens_quote(text: Text, at: usize) -> bool {
-    // `b'…'` is Python's bytes.
-    static VALUE_END: Set = ALNUM.with("]").without("b");
-    QUOTE.has(text.at(at)) && !VALUE_END.has(text.before(at))
-}
-
-/// Whether the quoted word is a key, or a key's value, which its key speaks for.
-fn is_field(text: Text, quote: usize, end: usize) -> bool {
-    text.has(end, "\":") || ["\":", "\": ", "': "].iter().any(|key_end| text.has_before(quote, key_end))
-}
-
-/// `invalid input value for enum mood: "…"` and Zod's `, received '…'`, where the value is a user's own words.
-pub fn rejected_words(context: &mut Context, quote: usize) -> Option<Redaction> {
+/// `invalid literal for int(): '…'`, `'…' is too long, at db_password`, `Failed to parse 'ana:…'`
+pub fn quoted(context: &mut Context, quote: usize) -> Option<Redaction> {
     const TYPES: Words =
         words!("enum literal integer numeric float boolean uuid date timestamp eingabesyntax syntaxe sintaxis");
     let text = context.text;
-    let is_received = text.has_before(quote, ", received ");
-    if !is_received && (text.before(quote - 1) != b':' || QUOTE.has(text.before(quote - 2))) {
+    // A field's key speaks for its value, and `b'…'` is Python's bytes.
+    let (before, earlier) = (text.before(quote), text.at(quote.wrapping_sub(2)));
+    if before == b' ' && earlier == b':' && QUOTE.has(text.before(quote - 2)) || before == b'b' && ALNUM.has(earlier) {
         return None;
     }
-    let value = Value::at(text, quote)?;
-    let is_refused = value.sample(text).trim_ascii().contains(&b' ')
-        && (is_received || text.has_word(text.skip_back(quote, &LINE, 64), quote, &LETTER, TYPES));
-    value.hide_if(text, is_refused).map(|found| Redaction { rule: Rule::EchoedInput, ..found })
+    let mut value = Value::new(text, quote + 1 + usize::from(text.at(quote + 1) == b' '), text.at(quote));
+    if value.end < value.start + 6 || text.has(value.end, "\":") || placeholder_end(text, value.start).is_some() {
+        return None;
+    }
+    // JSON Schema's validators put the value first.
+    if text.has(value.end + 1, " is too ") && !is_name(context, value) && names_secret(context, quote) {
+        return hide(text, value, true);
+    }
+    if value.sample(text).trim_ascii().contains(&b' ') {
+        let is_refused = text.has_before(quote, ", received ") || earlier == b':' && is_said(text, value, TYPES);
+        return hide(text, value, is_refused && may_hide(context, quote));
+    }
+    let colon = text.skip(value.start, &DOTTED_NAME);
+    let is_login = text.at(colon) == b':' && colon + 6 < value.end && ALNUM.has(text.at(colon + 1));
+    if is_login && !text.has(value.start, "data:") && secrecy(context.choices, text, value.start, colon).is_none() {
+        value.start = colon + 1;
+        // A URL's parser takes a password for a port.
+        if !DIGIT.has(text.at(value.start)) && is_said(text, value, words!("port proxy")) {
+            return value.hide_if(text, true);
+        }
+    }
+    let is_in_sentence = is_login || before == b' ' && LETTER.has(earlier);
+    unnamed(context, value, quote, is_in_sentence)
+}
+
+/// Generated text without quotes.
+pub fn bare_word(context: &mut Context, at: usize) -> Option<Redaction> {
+    static WORD: Set = GRAPHIC.without("\"'`\\_-./:,;=()[]{}<>");
+    let text = context.text;
+    // Most words end with their small letters.
+    if !ALNUM.has(text.peek(text.skip(at + 1, &SMALL))) {
+        return None;
+    }
+    let value = Value { start: at, end: text.skip(at, &WORD), quote: 0 };
+    let (word, after) = (value.sample(text), text.at(value.end));
+    let has_more = ALNUM.has(text.at(value.end + 1)) || text.at(value.end + 1) == b'[';
+    let goes_on = GRAPHIC.has(after) && after != b'\\' && has_more && !word.contains(&b'@');
+    let is_key = after == b'=' || after == b':' && class_changes(word) < 4;
+    (!goes_on && !is_key && looks_random(word, 12)).then(|| unnamed(context, value, at, false))?
+}
+
+/// A word with no id's prefix or label. It is hidden near a secret's name, or if it is generated and refused.
+fn unnamed(context: &mut Context, value: Value, opening: usize, is_telling: bool) -> Option<Redaction> {
+    static CODE: Set = Set::of(".:(");
+    static UNPARTED: Set = GRAPHIC.without("_-.:=");
+    let (text, word) = (context.text, value.sample(context.text));
+    let head_end = text.until(value.end).skip(value.start, &UNPARTED);
+    let is_generated = looks_random(text.slice(value.start, head_end), 8) && !matches!(text.at(head_end), b'-' | b'_');
+    let may_be_password = word.len() >= 8 && value.has(text, &DIGIT) && !value.has(text, &CODE);
+    let is_data = (is_generated || may_be_password) && !is_wordlike(word);
+    if !is_data || LABELS.has(text.word_before(opening)) || is_name(context, value) {
+        return None;
+    }
+    context.rescan(opening);
+    let is_refused = is_generated
+        && if value.has(text, &SMALL) && value.has(text, &CAPITAL) {
+            is_telling && word.len() >= 12 || is_said(text, value, COMPLAINTS)
+        } else {
+            value.quote != 0 && is_said(text, value, words!(CONVERSIONS))
+        };
+    if is_refused && !context.choices.is_credentials_only {
+        return hide(text, value, true);
+    }
+    value.hide_if(text, names_secret(context, opening))
+}
+
+/// Whether one of `words` stands near `value` in its line. A line break that spoils a header comes before the complaint.
+fn is_said(text: Text, value: Value, words: Words) -> bool {
+    let start = text.skip_back(value.start, &LINE, 96);
+    let text = text.until(value.end + 40);
+    let end = text.skip(text.skip(value.end, &SPACE), &LINE);
+    let has_wide = |word: &str| text.until(end).position(start, word.as_bytes()).is_some();
+    text.has_word(start, end, &ALNUM, words) || has_wide("语法") || has_wide("構文")
 }
 
 /// A credential is often said twice, and named only once. Looking no further than this keeps time linear.
@@ -231,12 +275,14 @@ pub fn add_repeats(context: &mut Context) {
             continue;
         }
         let value = text.slice(text.skip(it.start, &MARKS), it.end);
-        if !(8..=REPEAT_REACH).contains(&value.len()) || is_plain_word(value) || is_file_name(value) {
+        if !(8..=REPEAT_REACH).contains(&value.len()) || value.len() < 10 && is_plain_word(value) || is_file_name(value)
+        {
             continue;
         }
         let previous_end = found[..index].last().map_or(0, |previous| previous.end);
-        let mut look = |start: usize, end: usize| {
-            if let Some(at) = text.until(end).position(start, value) {
+        let mut look = |mut start: usize, end: usize| {
+            while let Some(at) = text.until(end).position(start, value) {
+                start = at + value.len();
                 push(&mut repeats, Redaction { start: at, end: at + value.len(), ..*it });
             }
         };

@@ -1,12 +1,10 @@
 //! Credentials on a command line.
 
-use super::judge::{Tie, hide_value};
+use super::harmless::is_common;
+use super::judge::{KeyValueSyntax::Argument, hide_value};
 use super::keys::{MAX_KEY, Secrecy, secrecy};
+use super::prelude::*;
 use super::values::{Value, is_digits, is_identifier, looks_random};
-use crate::base::text::{DOTTED_NAME, GRAPHIC, LINE, NAME, SMALL, SPACE, Set, Text};
-use crate::base::words::{Words, words};
-use crate::sanitize::context::Context;
-use crate::sanitize::rule::Redaction;
 
 /// `--password …`, `mysql -p…` and `curl -u name:…`
 pub fn flag(context: &mut Context, at: usize) -> Option<Redaction> {
@@ -16,7 +14,7 @@ pub fn flag(context: &mut Context, at: usize) -> Option<Redaction> {
         && GRAPHIC.has(text.at(at + 2))
         && follows_command(text, at, words!("mysql mysqldump mysqladmin mariadb 7z"))
     {
-        return hide_value(text, Secrecy::Password, Tie::Assigned, at + 2);
+        return hide_value(text, Secrecy::Password, Argument, at + 2);
     }
     // Java prints a list without quotes, and Rust without commas. A manual sets the explanation off by several spaces.
     let closed = end + usize::from(text.has(end, "\" \""));
@@ -48,17 +46,17 @@ pub fn flag_value(context: &Context, start: usize, end: usize, value_at: usize) 
         // "--password is required" names the flag and gives no value.
         _ => {
             let secrecy = secrecy(context.choices, text, start, end)?;
-            return hide_value(text, secrecy, Tie::Field, value_at).filter(|_| !is_explanation(text, value));
+            return (!is_explanation(text, value)).then(|| hide_value(text, secrecy, Argument, value_at))?;
         }
     };
     // Other programs mean a port or a folder by the same letters, which do not look random.
     let sample = value.sample(text);
-    let is_random = text.any(value.start, value.start + sample.len(), &SMALL)
+    let is_random = text.any(value.start, value.end, &SMALL)
         && looks_random(sample, 8)
         && !is_identifier(sample)
         && !sample.iter().any(|byte| b"-_./:=".contains(byte));
     (is_random || !sample.is_empty() && follows_command(text, start, commands))
-        .then(|| hide_value(text, Secrecy::Password, Tie::Assigned, value_at))?
+        .then(|| hide_value(text, Secrecy::Password, Argument, value_at))?
 }
 
 /// Whether a sentence or a manual goes on here, as in "--password instead" and "--password PASSWORD   sets it".
@@ -66,9 +64,12 @@ fn is_explanation(text: Text, value: Value) -> bool {
     const WORDS: Words =
         words!("flag option argument parameter instead when requires needs expects takes para pour und et y");
     let word = value.sample(text);
-    let is_heading = text.has(value.start + word.len(), "  ")
-        && !word.iter().any(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
-    value.quote == 0 && (is_heading || WORDS.contains(word))
+    let is_heading =
+        text.has(value.end, "  ") && !word.iter().any(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
+    value.quote == 0
+        && (is_heading
+            || WORDS.contains(word)
+            || is_common(word) && text.at(value.end) == b' ' && text.at(value.end + 1) != b'-')
 }
 
 pub fn follows_command(text: Text, at: usize, commands: Words) -> bool {

@@ -1,72 +1,170 @@
-//! Whether the value beside a telling key is a credential.
+//! What is hidden beside a key. Under a secret's name a value is hidden whatever it looks like, unless it is harmless.
 
-use super::headers::{authorization, cookies};
-use super::keys::Secrecy;
-use super::values::{Value, is_constant, is_digits, is_file_name, is_filler, is_plain_word, looks_random};
-use crate::base::text::Text;
-use crate::sanitize::rule::Redaction;
+use super::harmless::{holds_complaints, is_common, is_complaint};
+use super::keys::{MAX_KEY, Secrecy};
+use super::prelude::*;
+use super::values::{
+    Value, bare_end, is_closing, is_digits, is_file_name, is_plain_word, line_end, looks_random, value_end,
+};
+use crate::base::json;
 
-/// How a value is tied to its key. The tighter the tie, the less the value has to prove.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Tie {
-    /// `key=value`, `--key value`, `<key>value`
-    Assigned,
-    /// `"key": value`, or a YAML line. The value may be a validation message.
+pub enum KeyValueSyntax {
+    /// `key=value` and `"key": value`
     Field,
-    /// `Invalid key: value`. The value is usually the rest of the sentence.
+    /// `--key value`, where a space ends the value.
+    Argument,
+    /// `?key=value`
+    Parameter,
+    /// The key opens a line or a string, so this line break or quote ends the value.
+    Enclosed(u8),
+    /// `could not read password: timed out`. The key is a word of a sentence, and a clause may follow it.
     Sentence,
 }
+use KeyValueSyntax::{Argument, Enclosed, Parameter, Sentence};
 
-pub fn hide_value(text: Text, secrecy: Secrecy, tie: Tie, at: usize) -> Option<Redaction> {
-    let value = Value::at(text, at)?;
-    let sample = value.sample(text);
-    let sample_end = value.start + sample.len();
-    let is_prose = || tie != Tie::Assigned && value.is_prose(text);
-    let is_count = || sample.len() < 6 && is_digits(sample);
+pub fn hide_value(text: Text, secrecy: Secrecy, syntax: KeyValueSyntax, at: usize) -> Option<Redaction> {
+    let start = text.skip(at, &BLANK);
+    if secrecy != Secrecy::IfRandom && opens_container(text, start) {
+        return container(text, start, secrecy);
+    }
+    // In a URL, and in openssl's `'pass:…'`, a quote opens nothing.
+    let is_raw = syntax == Parameter && text.at(at) != b'"'
+        || matches!(syntax, Enclosed(b'"' | b'\'')) && text.has_before(at, "pass:") && at == start;
+    let mut value = if is_raw { Value::new(text, at, 0) } else { Value::at(text, at)? };
+    if secrecy == Secrecy::Authorization
+        || text.at(value.start) | 0x20 == b'b' && text.has_any(value.start, "bearer |basic ")
+    {
+        value = after_scheme(text, value);
+    }
+    let may_list = secrecy == Secrecy::Cookie || secrecy == Secrecy::Authorization && text.before(value.end) != b'=';
+    if let Some(list) = (may_list && value.quote == 0).then(|| parameter_list(text, value.start)).flatten() {
+        return Some(list);
+    }
+    let (sample, is_spaced) = (value.sample(text), value.quote == 0 && text.at(value.end) == b' ');
     let is_secret = match secrecy {
-        Secrecy::Authorization => return authorization(text, value),
-        Secrecy::Cookie => return cookies(text, value),
         Secrecy::Host => false,
-        Secrecy::Always => true,
-        _ if text.at(value.start) | 0x20 == b'b' && text.has_any(value.start, "bearer |basic ") => {
-            return authorization(text, value);
-        }
-        _ if text.at(sample_end) == b' ' && text.has(sample_end, " / ") => return login(text, value, secrecy),
+        _ if is_spaced && text.has(value.end, " / ") => return login(text, value, secrecy),
         // `api_key: str = "…"`, in a compiler's excerpt
-        _ if tie != Tie::Assigned && text.at(sample_end) == b' ' && text.has_any(sample_end, " = \"| = '") => {
-            return hide_value(text, secrecy, Tie::Assigned, sample_end + " = ".len());
+        _ if is_spaced && text.has_any(value.end, " = \"| = '") => {
+            return Value::at(text, value.end + 2).filter(|_| secrecy != Secrecy::IfRandom)?.hide_if(text, true);
         }
-        Secrecy::Password => {
-            let is_clause = tie == Tie::Sentence
-                && is_plain_word(sample)
-                && sample.len() < 10
-                && value.quote == 0
-                && text.at(sample_end) == b' ';
-            (tie == Tie::Assigned || !is_constant(sample))
-                && !is_prose()
-                && !is_clause
-                && (sample.len() > 3 || !is_count())
-                && (tie != Tie::Sentence || sample.len() >= 6)
-        }
-        Secrecy::Token if tie == Tie::Sentence => looks_random(sample, 8) || sample.len() >= 8 && is_digits(sample),
-        Secrecy::Token => sample.len() >= 4 && !is_count() && !is_constant(sample) && !is_prose(),
+        Secrecy::Always => value.quote != 0 || !words!("true false null").contains(sample),
         Secrecy::IfRandom => looks_random(sample, 16) && !is_file_name(sample),
+        _ if value.is_placeholder(text) || is_complaint(text, value) => false,
+        Secrecy::Password if syntax == Sentence => !value.opens_clause(text),
+        Secrecy::Password => true,
+        _ if syntax == Sentence => looks_random(sample, 8) || sample.len() >= 8 && is_digits(sample),
+        _ if is_spaced && is_common(sample) => false,
+        // A model's tokens are counted and numbered.
+        _ => !(sample.len() < 6 && is_digits(sample) && text.find(at.saturating_sub(9), at, "token").is_some()),
     };
-    value.hide_if(text, is_secret && (secrecy == Secrecy::Always || !is_filler(sample)))
+    let mut found = value.hide_if(text, is_secret)?;
+    if value.quote == 0 && secrecy != Secrecy::IfRandom && syntax != Argument {
+        found.end = phrase_end(text, found, syntax, secrecy == Secrecy::Password);
+    }
+    Some(found)
+}
+
+fn opens_container(text: Text, at: usize) -> bool {
+    static ITEM: Set = SPACE.with("\"'[]{}");
+    // `{{name}}` is a template's.
+    let has_item = ITEM.has(text.at(at + 1)) || text.at(at + 1).is_ascii_digit() && text.before(at) != b'=';
+    matches!(text.at(at), b'[' | b'{') && has_item && !text.has(at, "{{") && placeholder_end(text, at + 1).is_none()
+}
+
+fn container(text: Text, start: usize, secrecy: Secrecy) -> Option<Redaction> {
+    // One that stays is read no further than this, which keeps time linear.
+    let near_end = json::value_end(text.until(start + 1024), start);
+    if secrecy != Secrecy::Always && is_closing(text, near_end - 1) && holds_complaints(text, start, near_end) {
+        return None;
+    }
+    let end = json::value_end(text, start);
+    Rule::Credential.hides(start, if is_closing(text, end - 1) { end } else { bare_end(text, end - 1) })
+}
+
+/// The end of a value without quotes of its own, whose first word is `first`.
+fn phrase_end(text: Text, first: Redaction, syntax: KeyValueSyntax, may_have_spaces: bool) -> usize {
+    static WORDS: Set = NAME.with(" ").with_range(0x80, 0xdf);
+    let text = text.until(first.end + 128);
+    let end = match syntax {
+        Enclosed(b'\n') => line_end(text, first.end),
+        Enclosed(quote) => value_end(text, first.start, quote),
+        _ => text.skip(first.end, &WORDS),
+    };
+    let (rest, is_enclosed) = (Text(text.slice(first.end, end)), matches!(syntax, Enclosed(_)));
+    let second_end = rest.skip(1, &NAME);
+    let goes_on = if rest.skip(0, &GRAPHIC) == rest.len() {
+        is_enclosed && text.at(end) > b' ' && (!rest.has_any(0, "\\n|\\r") || text.before(first.end) == b'\\')
+    } else {
+        // Two of these tell a passphrase from a password that a sentence goes on from.
+        let signs =
+            [is_enclosed, is_plain_word(text.slice(first.start, first.end)), !is_common(rest.slice(1, second_end))];
+        // `PGPASSWORD=secret psql` is a command.
+        let has_end =
+            is_enclosed || b"\"'&;,)}".contains(&text.at(end)) || text.is_line_end(end) && second_end < rest.len();
+        let has_more_fields = (0..rest.len()).any(|at| rest.has_any(at, "=|: | -|\\n"));
+        may_have_spaces
+            && rest.at(0) == b' '
+            && has_end
+            && !has_more_fields
+            && signs.iter().filter(|&&it| it).count() >= 2
+    };
+    if goes_on { end.max(first.end) } else { first.end }
+}
+
+/// The scheme explains the error, and stays.
+fn after_scheme(text: Text, value: Value) -> Value {
+    let scheme_end = text.until(value.start + 24).skip(value.start, &NAME);
+    let rest = Value::new(text, scheme_end + 1, value.quote);
+    let is_known = words!("bearer basic token digest oauth aws4-hmac-sha256").has(text.word(value.start, scheme_end));
+    let has_credential = looks_random(rest.sample(text), 8) || placeholder_end(text, rest.start).is_some();
+    let is_scheme = is_known || has_credential && !looks_random(text.slice(value.start, scheme_end), 8);
+    match value.quote {
+        _ if !is_scheme || text.at(scheme_end) != b' ' => value,
+        0 => Value::at(text, scheme_end).unwrap_or(Value { end: rest.start, ..rest }),
+        _ => rest,
+    }
+}
+
+/// `a=1; b="2"` and `a="1", b=2`
+fn parameter_list(text: Text, start: usize) -> Option<Redaction> {
+    static PARAMETER_NAME: Set = DOTTED_NAME.with("%$");
+    let (mut at, mut end) = (start, start);
+    loop {
+        let equals = text.until(at + MAX_KEY).skip(at, &PARAMETER_NAME);
+        if equals == at || text.at(equals) != b'=' {
+            return Rule::Credential.hides(start, end);
+        }
+        end = match text.at(equals + 1) {
+            quote @ (b'"' | b'\'') if !is_closing(text, equals + 1) => {
+                (value_end(text, equals + 2, quote) + 1).min(text.len())
+            }
+            _ => placeholder_end(text, equals + 1).unwrap_or_else(|| bare_end(text, equals + 1)),
+        };
+        if !matches!(text.at(end), b';' | b',' | b'&') {
+            return Rule::Credential.hides(start, end);
+        }
+        at = text.skip(end + 1, &BLANK);
+    }
+}
+
+/// `Bearer …` and `Basic …` anywhere.
+pub fn scheme(context: &mut Context, at: usize) -> Option<Redaction> {
+    let text = context.text;
+    let value = Value::at(text, text.after_any(at, "bearer |basic ")?)?;
+    value.hide_if(text, looks_random(value.sample(text), 10))
 }
 
 /// `admin / hunter2`. The first of the two stays if it reads like a user's name.
 pub fn login(text: Text, first: Value, secrecy: Secrecy) -> Option<Redaction> {
-    let name = first.sample(text);
-    let second = Value::at(text, text.after(first.start + name.len(), " / ")?)?;
-    let password = second.sample(text);
-    let is_password = !is_filler(password)
-        && !second.is_prose(text)
-        && (password.len() >= 6 || !is_digits(password))
-        && (secrecy != Secrecy::IfRandom || !is_plain_word(password));
-    let is_name = secrecy != Secrecy::Password && !looks_random(name, 8);
-    match second.hide_if(text, is_password) {
-        Some(found) if !is_name => Some(Redaction { start: first.start, ..found }),
-        found => found.or_else(|| first.hide_if(text, !is_name && !is_filler(name) && !first.is_prose(text))),
+    let second = Value::at(text, first.end + " / ".len())?;
+    let is_password = secrecy != Secrecy::IfRandom || !is_plain_word(second.sample(text));
+    let is_name = secrecy != Secrecy::Password && !looks_random(first.sample(text), 8);
+    let found = second.hide_if(text, is_password && !second.is_placeholder(text) && !is_common(second.sample(text)));
+    if is_name || first.is_placeholder(text) {
+        found
+    } else {
+        Rule::Credential.hides(first.start, found.map_or(first.end, |it| it.end))
     }
 }

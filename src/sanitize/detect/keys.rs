@@ -1,7 +1,6 @@
 //! What a key's name says about its value.
 
-use crate::base::text::{CAPITAL, DIGIT, LETTER, SMALL, Set, Text};
-use crate::base::words::{Listed, Word, WordMap, Words, folded, word_map, words};
+use super::prelude::*;
 use crate::sanitize::context::Choices;
 
 /// No key's name is longer.
@@ -11,9 +10,9 @@ pub const MAX_KEY: usize = 64;
 pub enum Secrecy {
     /// The app named this key.
     Always,
-    /// Anything but prose, however plain.
+    /// Any value, even of several words.
     Password,
-    /// Anything but prose, a plain word or a small number.
+    /// Any value but a small number.
     Token,
     /// The name is also used for harmless things.
     IfRandom,
@@ -44,10 +43,10 @@ names! {
         كلمة_المرور كلمة_السر",
     Token "token apikey apikeys credential credentials creds jwt bearer pat dsn sessionid jsessionid phpsessid jeton"
         "密钥 秘钥 金鑰 令牌 トークン apiキー api_キー 토큰 окен api-schlüssel clé_api clé_d'api ave_de_api ave_api مفتاح_api",
-    IfRandom "key keys auth login sig signature session sid code salt csrf xsrf hmac assertion verifier ticket appid
+    IfRandom "key keys auth authentication login sig signature session sid code salt csrf xsrf hmac assertion verifier ticket appid
         appkey clave chave"
         "キー schlüssel clé ключ مفتاح",
-    Authorization "authorization authentication" "",
+    Authorization "authorization" "",
     Cookie "cookie cookies" "",
     Host "host hostname server source" "",
 }
@@ -63,7 +62,7 @@ const fn ending_slot(third_last: u8, second_last: u8, last: u8) -> usize {
 
 #[inline(always)]
 fn slot_before(text: Text, end: usize) -> usize {
-    ending_slot(text.at(end.wrapping_sub(3)), text.at(end.wrapping_sub(2)), text.before(end))
+    ending_slot(text.peek(end.wrapping_sub(3)), text.peek(end.wrapping_sub(2)), text.peek(end.wrapping_sub(1)))
 }
 
 /// A sieve that lets through what ends in the same three bytes as one of `names`.
@@ -84,9 +83,9 @@ const fn endings(names: &[&str]) -> [bool; SLOTS] {
     table
 }
 
-#[inline(always)]
 pub fn is_harmless_ending(choices: &Choices, text: Text, end: usize) -> bool {
-    !IS_KNOWN_ENDING[slot_before(text, end)] && !JOINT.has(text.before(end)) && choices.keys.is_empty()
+    let end = if JOINT.has(text.peek(end.wrapping_sub(1))) { text.skip_back(end, &JOINT, 8) } else { end };
+    !IS_KNOWN_ENDING[slot_before(text, end)] && choices.keys.is_empty()
 }
 
 /// `<word>_key` is certainly a credential.
@@ -126,18 +125,16 @@ pub fn is_harmless_qualifier(word: Word) -> bool {
 
 /// What the name in `start..end` says of its value.
 pub fn secrecy(choices: &Choices, text: Text, start: usize, end: usize) -> Option<Secrecy> {
-    if !choices.keys.is_empty() && is_apps_key(choices, text, start, end) {
+    if !choices.keys.is_empty() && is_apps_key(choices, text, end) {
         return Some(Secrecy::Always);
     }
-    if is_harmless_ending(choices, text, end) {
-        return None;
-    }
-    by_last_word(text, start, end).or_else(|| by_phrase(text, end))
+    (!is_harmless_ending(choices, text, end))
+        .then(|| by_last_word(text, start, end).or_else(|| by_phrase(text, end)))?
 }
 
 /// `user.tax_id` ends in the name `tax_id`.
-fn is_apps_key(choices: &Choices, text: Text, start: usize, end: usize) -> bool {
-    let mut starts = (start..end).filter(|&at| at == start || !LETTER.has(text.before(at)));
+fn is_apps_key(choices: &Choices, text: Text, end: usize) -> bool {
+    let mut starts = (end.saturating_sub(MAX_KEY)..end).filter(|&at| !LETTER.has(text.before(at)));
     starts.any(|at| choices.keys.iter().any(|key| folded(text.slice(at, end)).eq(key.iter().copied())))
 }
 

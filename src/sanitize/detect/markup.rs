@@ -1,11 +1,10 @@
-//! Credentials that markup names: in elements, attributes and the cells of a table.
+//! Credentials that markup names: in elements and the cells of a table.
 
-use super::judge::{Tie, hide_value};
+use super::harmless::is_placeholder;
+use super::judge::{KeyValueSyntax::Field, hide_value};
 use super::keys::{MAX_KEY, Secrecy, is_harmless_ending, secrecy};
-use super::values::{Value, is_file_name, is_plain_word, is_stand_in, looks_random};
-use crate::base::text::{BLANK, DOTTED_NAME, LINE, QUOTE, SPACE, Set, Text};
-use crate::sanitize::context::Context;
-use crate::sanitize::rule::{Redaction, Rule};
+use super::prelude::*;
+use super::values::{Value, is_file_name, is_plain_word, looks_random};
 
 static TAG: Set = LINE.without("<>");
 static QUALIFIED: Set = DOTTED_NAME.with(":");
@@ -30,31 +29,9 @@ pub fn element(context: &mut Context, at: usize) -> Option<Redaction> {
     let is_secret = match secrecy {
         Secrecy::Host => false,
         Secrecy::IfRandom => looks_random(content, 16) && !is_file_name(content),
-        _ => !is_stand_in(content),
+        _ => !is_placeholder(text, start, end),
     };
     is_secret.then(|| Rule::Credential.hides(start, end))?
-}
-
-/// `<input type="password" value="…">` and `<meta name="csrf-token" content="…">`
-pub fn attribute(context: &mut Context, at: usize) -> Option<Redaction> {
-    let text = context.text;
-    if !text.has_before(at, " value") && !text.has_before(at, " content") {
-        return None;
-    }
-    let mut quote = Some(text.skip_back(at, &TAG, 160)).filter(|&start| text.before(start) == b'<')?;
-    let tag = text.until(text.until(at + 256).skip(at, &TAG));
-    while quote < tag.len() {
-        quote = tag.skip_to(quote, b'=', b'=') + 1;
-        let name = quote + usize::from(QUOTE.has(tag.at(quote)));
-        let name_end = tag.skip(name, &QUALIFIED);
-        if quote != at + 1
-            && (name == quote || QUOTE.has(tag.at(name_end)))
-            && let Some(secrecy) = secrecy(context.choices, text, name, name_end)
-        {
-            return hide_value(text, secrecy, Tie::Field, at + 1);
-        }
-    }
-    None
 }
 
 /// `| password | … |`, in Markdown or in a terminal's lines.
@@ -73,9 +50,9 @@ pub fn cell(context: &mut Context, bar: usize) -> Option<Redaction> {
     let sample = value.sample(text);
     // A heading is followed by the next one, and a shell's pipe by a command.
     let is_heading = value.quote == 0 && sample.len() < 12 && is_plain_word(sample);
-    let value_end = value.start + sample.len() + usize::from(value.quote != 0);
+    let value_end = value.end + usize::from(value.quote != 0);
     let is_last = bar_end(text, text.skip(value_end, &BLANK)).is_some();
-    (!is_heading && (is_last || looks_random(sample, 8))).then(|| hide_value(text, secrecy, Tie::Field, value_at))?
+    (!is_heading && (is_last || looks_random(sample, 8))).then(|| hide_value(text, secrecy, Field, value_at))?
 }
 
 fn bar_end(text: Text, at: usize) -> Option<usize> {

@@ -1,12 +1,12 @@
 //! One file for each family of things to hide. `table.rs` says where each detector is asked.
 //!
-//! `values`, `keys` and `judge` are no families: in that order, they are what the families of credentials build on.
+//! `keys`, `values`, `harmless` and `judge` are no families: they are what the families of credentials build on.
 
 pub mod accounts;
 pub mod credentials;
 pub mod echoes;
 pub mod flags;
-pub mod headers;
+pub mod harmless;
 pub mod judge;
 pub mod keys;
 pub mod markup;
@@ -23,3 +23,9 @@ pub mod tokens;
 pub mod tracebacks;
 pub mod urls;
 pub mod values;
+
+/// What detectors are written with.
+mod prelude {
+    pub(super) use crate::base::{text::*, words::*};
+    pub(super) use crate::sanitize::{context::Context, rule::*};
+}

@@ -1,13 +1,13 @@
 //! Addresses and host names that map a private network. Loopback and public addresses map nothing, and stay.
 
+use super::prelude::*;
 use super::values::Value;
-use crate::base::text::{ALNUM, DIGIT, DOTTED_NAME, HEX, LETTER, NAME, Set, Text};
-use crate::base::words::{Words, words};
-use crate::sanitize::context::Context;
-use crate::sanitize::rule::{Redaction, Rule, RuleGroup};
 
 /// A name that ends in one of these labels resolves only inside.
 const PRIVATE_ENDINGS: Words = words!("internal local localdomain lan corp intranet intra svc consul flycast");
+
+/// Those, and the public endings under which a name may be private.
+pub const ENDINGS: &str = "internal local localdomain lan corp intranet intra svc consul flycast com net org io co dev tech cloud network arpa example";
 
 /// So does `db.<label>.example.com`.
 const PRIVATE_LABELS: Words = words!("internal corp intranet intra int privatelink");
@@ -30,36 +30,26 @@ const PUBLIC_NAMES: Words = words!("www docs api app console status support comm
 const NOT_HOSTS: Words =
     words!("threading _thread asgiref werkzeug gevent env config settings jdk sun java com org io self this storage");
 
-pub fn host(context: &mut Context, dot: usize) -> Option<Redaction> {
+pub fn host(context: &mut Context, last: usize) -> Option<Redaction> {
     static DOT: Set = Set::of(".-");
     let text = context.text;
-    let start = text.skip_back(dot, &NAME, 64);
-    // Only a name's first dot is looked at.
-    if text.before(start) == b'.' && text.before(start - 1) != b'.' {
+    let end = (text.before(last) == b'.' && ALNUM.has(text.before(last - 1))).then(|| text.skip(last, &NAME))?;
+    // `java.net.URL` and `Thread.Local` are classes.
+    let is_class = text.at(last).is_ascii_uppercase() && text.at(last + 1).is_ascii_lowercase();
+    if is_class || text.at(end) == b'.' && ALNUM.has(text.at(end + 1)) {
         return None;
     }
-    let end = text.trim_end(dot, text.until(start + 256).skip(dot, &DOTTED_NAME), &DOT);
-    let label_before = |end: usize| text.trim_end(start, end, &NAME);
-    let last = label_before(end);
-    // Most dotted names are files, classes and versions.
-    if !LETTER.has(text.at(last)) || text.at(last).is_ascii_uppercase() && text.at(last + 1).is_ascii_lowercase() {
-        return None;
-    }
-    let ending = text.word(last, end);
-    let is_private = if PRIVATE_ENDINGS.has(ending) {
-        text.at(end) != b'(' && !NOT_HOSTS.has(text.word(start, dot))
-    } else if text.before(label_before(last - 1)) == b'.'
-        && words!("com net org io co dev tech cloud network arpa example").has(ending)
-    {
-        let second = label_before(last - 1);
-        let third = label_before(second.saturating_sub(1).max(start));
-        let is_managed = |domain: usize| domain > start && MANAGED_DOMAINS.has(text.word(domain, end));
-        (is_managed(second) || is_managed(third)) && !PUBLIC_NAMES.has(text.word(start, dot))
-            || text.slice(dot, second).split(|&byte| byte == b'.').any(|label| PRIVATE_LABELS.contains(label))
+    let name = text.skip_back(last, &DOTTED_NAME, 256);
+    let (start, label_before) = (text.skip(name, &DOT), |dot: usize| text.trim_end(name, dot.saturating_sub(1), &NAME));
+    let (first, second) = (text.skip(start, &NAME), label_before(last));
+    let is_managed = |domain: usize| domain > start && MANAGED_DOMAINS.has(text.word(domain, end));
+    let is_private = if PRIVATE_ENDINGS.has(text.word(last, end)) {
+        text.at(end) != b'(' && start != name + 1 && !NOT_HOSTS.has(text.word(start, first))
     } else {
-        false
+        (is_managed(second) || is_managed(label_before(second))) && !PUBLIC_NAMES.has(text.word(start, first))
+            || text.has_word(first, second, &NAME, PRIVATE_LABELS)
     };
-    is_private.then(|| Rule::InternalHost.hides(start, end))?
+    is_private.then(|| Rule::InternalHost.hides(start, text.trim_end(last, end, &DOT)))?
 }
 
 /// A URL's host with no dot, such as a container's name.
@@ -103,7 +93,7 @@ pub fn ipv4(context: &mut Context, at: usize) -> Option<Redaction> {
         || text.at(end) == b'.' && DIGIT.has(text.at(end + 1))
         || words!("version build firmware release sdk driver").has(text.word_before(at));
     if is_version {
-        context.doubt(at);
+        context.rescan(at);
     }
     (!is_version).then(|| Rule::PrivateAddress.hides(at, end))?
 }

@@ -1,10 +1,7 @@
 //! File paths, told apart from the API routes that look like them.
 
+use super::prelude::*;
 use super::stacks::{frame_at_location, location_start, position_end};
-use crate::base::text::{ALNUM, DIGIT, DOTTED_NAME, GRAPHIC, LETTER, LINE, NAME, QUOTE, Set, Text};
-use crate::base::words::{Words, words};
-use crate::sanitize::context::Context;
-use crate::sanitize::rule::{Redaction, Rule, RuleGroup};
 
 /// Top folders of operating systems, containers and build services.
 const ROOTS: Words = words!(
@@ -72,7 +69,7 @@ pub fn at_slash(context: &mut Context, at: usize) -> Option<Redaction> {
         return None;
     }
     if names_route(text, at) {
-        context.doubt(at);
+        context.rescan(at);
         return None;
     }
     let found = path(context, at, at)?;
@@ -80,7 +77,7 @@ pub fn at_slash(context: &mut Context, at: usize) -> Option<Redaction> {
         return Some(found);
     }
     context.no_path_until = found.end;
-    context.doubt(at);
+    context.rescan(at);
     None
 }
 

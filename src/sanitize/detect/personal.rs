@@ -1,9 +1,6 @@
-//! E-mail addresses and payment cards.
+//! E-mail addresses, phone numbers and payment cards.
 
-use crate::base::text::{ALNUM, DIGIT, DOTTED_NAME, LETTER, Set, Text};
-use crate::base::words::words;
-use crate::sanitize::context::Context;
-use crate::sanitize::rule::{Redaction, Rule};
+use super::prelude::*;
 
 pub fn email(context: &mut Context, at: usize) -> Option<Redaction> {
     static DOMAIN: Set = DOTTED_NAME.with_range(0x80, 0xdf);
@@ -22,24 +19,31 @@ pub fn email(context: &mut Context, at: usize) -> Option<Redaction> {
 
 /// Alphabets are part of a name. CJK text runs up to an address without a space, and is not.
 fn local_part_start(text: Text, end: usize) -> usize {
-    static LOCAL: Set = DOTTED_NAME.with("+%");
-    let mut at = end;
-    loop {
-        at = text.skip_back(at, &LOCAL, usize::MAX);
-        match text.before(at.saturating_sub(1)) {
-            0xc3..=0xdf => at -= 2,
-            letter
-                if text.before(at) == b'\''
-                    && LETTER.has(letter)
-                    && !ALNUM.has(text.before(at - 2))
-                    && letter != b'b' =>
-            {
-                at -= 1
-            }
-            // The `n` of an escaped line break is not the name's first letter.
-            _ => return at + usize::from(text.before(at) == b'\\' && matches!(text.at(at), b'n' | b't')),
-        }
+    static LOCAL: Set = DOTTED_NAME.with("+%").with_range(0x80, 0xdf);
+    static CONTINUATION: Set = Set::of("").with_range(0x80, 0xbf);
+    let at = text.skip(text.skip_back(end, &LOCAL, usize::MAX), &CONTINUATION);
+    // `o'brien`
+    if text.has_any(at.wrapping_sub(2), "o'|d'") {
+        return text.skip_back(at - 2, &DOTTED_NAME, 64);
     }
+    // The `n` of an escaped line break is not the name's first letter.
+    at + usize::from(text.has_any(at.wrapping_sub(1), "\\n|\\t"))
+}
+
+/// An international number. Without its `+`, nothing tells a phone number from an id.
+pub fn phone(context: &mut Context, plus: usize) -> Option<Redaction> {
+    static GAP: Set = Set::of(" -()");
+    let text = context.text;
+    let (mut at, mut end, mut digits) = (plus + 1, plus, 0);
+    while digits < 12
+        && let Some(group_end) = text.after_digits(at)
+    {
+        (digits, end) = (digits + group_end - at, group_end);
+        at = text.until(end + 2).skip(end, &GAP);
+    }
+    Rule::Phone
+        .hides(plus, end)
+        .filter(|_| (10..=15).contains(&digits) && text.at(plus + 1) != b'0' && !LETTER.has(text.at(end)))
 }
 
 pub fn card(context: &mut Context, at: usize) -> Option<Redaction> {

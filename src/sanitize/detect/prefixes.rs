@@ -1,8 +1,7 @@
 //! The formats of vendors' tokens. Most are from the rules of gitleaks, betterleaks, TruffleHog and Kingfisher.
 
-use crate::base::text::{ALNUM, DIGIT, DOTTED_NAME, HEX, NAME, Set, Text};
-use crate::base::words::{Listed, count};
-use std::{num::NonZeroU16, ops::RangeInclusive};
+use super::prelude::*;
+use std::{ops::RangeInclusive, sync::LazyLock};
 
 pub static BASE64: Set = NAME.with("+/=");
 
@@ -45,7 +44,7 @@ macro_rules! rows {
     };
 }
 
-// Prefixes are case-sensitive, and the first row that fits wins.
+// Prefixes are case-sensitive and have at least three bytes, and the first row that fits wins.
 rows! {
     // OpenAI, Anthropic, OpenRouter, Langfuse, MiniMax, Groq, Perplexity, NVIDIA, LangSmith, Pinecone, Tavily, Together,
     // Weights & Biases, Apify
@@ -94,72 +93,53 @@ rows! {
         LS0tLS1CRUdJTi",
 }
 
-#[derive(Clone, Copy)]
-pub struct Prefix {
-    pub length: usize,
-    pub body: Body,
-}
-
-#[derive(Clone, Copy)]
-struct Entry {
-    slot: u16,
-    /// Where in its row's list the prefix stands.
-    offset: u16,
-    length: u8,
-    row: u8,
+/// A hash table of the prefixes, by their first three bytes. It is built at first use, since it would compress badly.
+pub struct Index {
+    /// The number of each slot's first entry, counted from 1.
+    slots: [u16; SLOTS],
+    /// A prefix, its body, and the number of the slot's next entry.
+    entries: Vec<(&'static [u8], Body, u16)>,
 }
 
 const SLOTS: usize = 4096;
 
 #[inline(always)]
-const fn slot(first: u8, second: u8, third: u8) -> u16 {
-    ((first as u32 | (second as u32) << 8 | (third as u32) << 16).wrapping_mul(0x9e37_79b1) >> 20) as u16
+fn slot(opening: u64) -> usize {
+    ((opening as u32 & 0xff_ffff).wrapping_mul(0x9e37_79b1) >> 20) as usize
 }
 
-/// In the order of their slots, and within a slot in the order of the rows.
-static ENTRIES: [Entry; count(LISTS)] = {
-    assert!(LISTS.len() <= 256 && count(LISTS) <= u16::MAX as usize);
-    let mut entries = [Entry { slot: 0, offset: 0, length: 0, row: 0 }; count(LISTS)];
-    let (mut listed, mut filled) = (Listed::new(LISTS), 0);
-    while let Some((row, prefix)) = listed.next() {
-        let [first, second, third, ..] = *prefix else { panic!("a prefix has at least three bytes") };
-        let (slot, mut at) = (slot(first, second, third), filled);
-        while at > 0 && entries[at - 1].slot > slot {
-            entries[at] = entries[at - 1];
-            at -= 1;
+pub static INDEX: LazyLock<Index> = LazyLock::new(|| {
+    let mut index = Index { slots: [0; SLOTS], entries: Vec::new() };
+    for (list, &body) in LISTS.iter().zip(BODIES).rev() {
+        for prefix in list.as_bytes().split(u8::is_ascii_whitespace).filter(|it| !it.is_empty()) {
+            let first = &mut index.slots[slot(Text(prefix).eight(0))];
+            index.entries.push((prefix, body, *first));
+            *first = index.entries.len() as u16;
         }
-        let offset = (listed.offset() - prefix.len()) as u16;
-        entries[at] = Entry { slot, offset, length: prefix.len() as u8, row: row as u8 };
-        filled += 1;
     }
-    entries
-};
+    index
+});
 
-/// For each slot, the number of its first entry, counted from 1.
-static FIRST_ENTRY: [Option<NonZeroU16>; SLOTS] = {
-    let mut table = [None; SLOTS];
-    let mut number = ENTRIES.len();
-    while number > 0 {
-        table[ENTRIES[number - 1].slot as usize] = NonZeroU16::new(number as u16);
-        number -= 1;
+impl Index {
+    /// Whether a prefix may begin with these bytes, as [`Text::eight`] gives them.
+    #[inline(always)]
+    pub fn may_begin(&self, opening: u64) -> bool {
+        self.slots[slot(opening)] != 0
     }
-    table
-};
 
-#[inline(always)]
-pub fn may_begin(first: u8, second: u8, third: u8) -> bool {
-    FIRST_ENTRY[slot(first, second, third) as usize].is_some()
-}
-
-/// The prefixes that stand at `at`.
-pub fn at(text: Text, at: usize) -> impl Iterator<Item = Prefix> {
-    let slot = slot(text.at(at), text.at(at + 1), text.at(at + 2));
-    let entries = FIRST_ENTRY[usize::from(slot)].map_or(&[][..], |number| &ENTRIES[usize::from(number.get()) - 1..]);
-    entries.iter().take_while(move |entry| entry.slot == slot).filter_map(move |entry| {
-        let (row, offset, length) = (usize::from(entry.row), usize::from(entry.offset), usize::from(entry.length));
-        let is_here = text.has_exactly(at, Text(LISTS[row].as_bytes()).slice(offset, offset + length));
-        is_here.then_some(Prefix { length, body: BODIES[row] })
-    })
+    /// The first thing that `accept` makes of the length and the body of a prefix that stands at `at`.
+    pub fn find<T>(&self, text: Text, at: usize, accept: impl Fn((usize, Body)) -> Option<T>) -> Option<T> {
+        let mut number = self.slots[slot(text.eight(at))];
+        while let Some(&(prefix, body, next)) = self.entries.get(usize::from(number).wrapping_sub(1)) {
+            if text.has_exactly(at, prefix)
+                && let Some(found) = accept((prefix.len(), body))
+            {
+                return Some(found);
+            }
+            number = next;
+        }
+        None
+    }
 }
 
 pub enum Part {

@@ -1,8 +1,6 @@
 //! Armoured private keys, whole or cut off at either end.
 
-use crate::base::text::{ALNUM, LETTER, LINE, SPACE, Set, Text};
-use crate::sanitize::context::Context;
-use crate::sanitize::rule::{Redaction, Rule};
+use super::prelude::*;
 
 static BASE64: Set = ALNUM.with("+/=");
 
@@ -11,7 +9,7 @@ const KEY_LINE: usize = 24;
 
 pub fn at_armour(context: &mut Context, at: usize) -> Option<Redaction> {
     let text = context.text;
-    if !LETTER.has(text.at(at + 5)) {
+    if !LETTER.has(text.at(at + 5)) || text.at(at + 4) != b'-' {
         return None;
     }
     if let Some(body) = armour(text, at, "-----begin ") {

@@ -1,19 +1,16 @@
 //! Credentials that a sentence announces.
 
+use super::harmless::{is_common, is_complaint};
 use super::judge::login;
 use super::keys::{Secrecy, is_harmless_qualifier, secrecy};
-use super::tokens;
-use super::values::{Value, is_digits, is_file_name, is_identifier, is_plain_word, is_stand_in, looks_random};
-use crate::base::text::{ALNUM, BLANK, Set, Text};
-use crate::base::words::{Words, words};
-use crate::sanitize::context::Context;
-use crate::sanitize::rule::{Redaction, RuleGroup, placeholder_end};
+use super::prelude::*;
+use super::values::{Value, is_digits, is_file_name, is_identifier, looks_random};
 
-pub const PASSWORDS: &str = "password passphrase passwd identified passwort kennwort passe contrase senha";
+const PASSWORDS: &str = "password passphrase passwd requirepass identified passwort kennwort passe contrase senha";
 
 /// The words that announce a credential in a sentence. The pass sees `contraseña` as far as its `ñ`.
 pub const NAMES: &str =
-    "password passphrase passwd identified passwort kennwort passe contrase senha token tokens key keys
+    "password passphrase passwd requirepass identified passwort kennwort passe contrase senha token tokens key keys
     secret apikey credential credentials creds auth";
 
 static GAP: Set = BLANK.with(":=()[,");
@@ -22,7 +19,7 @@ static GAP: Set = BLANK.with(":=()[,");
 pub fn after_name(context: &mut Context, at: usize) -> Option<Redaction> {
     let text = context.text;
     let name_end = text.skip(at, &ALNUM);
-    if !matches!(text.at(name_end), b' ' | b'\t' | b'/' | b'\'' | b'"' | 0xc3) {
+    if !matches!(text.at(name_end), b' ' | b'\t' | b'/' | 0xc3) {
         return None;
     }
     let name = text.word(at, name_end);
@@ -31,35 +28,35 @@ pub fn after_name(context: &mut Context, at: usize) -> Option<Redaction> {
         let value = Value::new(text, name_end + 1, 0);
         return value.hide_if(text, looks_random(value.sample(text), 20));
     }
-    if text.at(name_end) != b' '
-        && let Some(arguments) = text.after_any(name_end, "', args|\",\"args\"")
-    {
-        context.doubt(at);
-        return words!(NAMES).has(name).then(|| redis_login(text, arguments))?;
-    }
     let gap = text.after_any(name_end, " |\t|ña ").filter(|_| words!(NAMES).has(name))?;
     let value = announced(text, gap).filter(|_| !is_harmless_qualifier(text.word_before(at)))?;
     let sample = value.sample(text);
-    if context.choices.is_on(RuleGroup::Tokens)
-        && let Some(token) = tokens::at_prefix(context, value.start).filter(|it| it.end >= value.start + sample.len())
-    {
-        return Some(token);
-    }
     let is_password = words!(PASSWORDS).has(name);
     let is_secret = match value.quote {
-        _ if text.has(at, "cred") && text.has(value.start + sample.len(), " / ") => {
+        _ if text.has(at, "cred") && text.has(value.end, " / ") => {
             return login(text, value, Secrecy::IfRandom);
         }
         // An assignment, and a line break that is percent-encoded, are read elsewhere.
         _ if sample.contains(&b'=') && !sample.ends_with(b"=") || Text(sample).position(0, b"%0A").is_some() => false,
         0 if is_password => {
             looks_random(sample, 8)
-                || sample.len() >= 10 && words!("with using").has(text.word_before(at)) && !value.is_prose(text)
+                || sample.len() >= 10 && words!("with using").has(text.word_before(at)) && !is_adjective(text, value)
+                || text.has_before(value.start, "password is ")
+                    && sample.len() >= 6
+                    && !is_adjective(text, value)
+                    && !value.opens_clause(text)
         }
-        _ if is_password => !value.is_prose(text),
+        _ if is_password => !is_complaint(text, value),
         _ => looks_random(sample, if text.has(at, "cred") { 8 } else { 16 }) && !is_file_name(sample),
     };
-    value.hide_if(text, is_secret && !is_stand_in(sample))
+    value.hide_if(text, is_secret && !value.is_placeholder(text))
+}
+
+/// `the password is mandatory`, `with password authentication`
+fn is_adjective(text: Text, value: Value) -> bool {
+    is_common(value.sample(text))
+        || text.has_any(value.end.saturating_sub(2), "ed|ly|ry|ct|ve")
+        || text.has_any(value.end.saturating_sub(3), "ing|ion|ent|ble")
 }
 
 /// The value after a name and any words that lead up to it.
@@ -84,13 +81,6 @@ fn announced(text: Text, mut at: usize) -> Option<Value> {
     None
 }
 
-/// Redis clients print `{ name: 'auth', args: [ '…' ] }`. With a user name, the password is the second argument.
-fn redis_login(text: Text, at: usize) -> Option<Redaction> {
-    let first = announced(text, at).filter(|it| it.quote != 0)?;
-    let second = text.after(first.start + first.sample(text).len() + 1, ",").and_then(|at| Value::at(text, at));
-    second.filter(|it| it.quote != 0).unwrap_or(first).hide_if(text, true)
-}
-
 /// `密码是…`, `パスワードは …` and `كلمة المرور …`, where text that is not ASCII ends at `at`.
 pub fn after_wide_name(context: &mut Context, at: usize) -> Option<Redaction> {
     const VERBS: &[&str] = &["是", "为", "為", "は", "が", "는", "은", " هي", " هو"];
@@ -106,12 +96,12 @@ pub fn after_wide_name(context: &mut Context, at: usize) -> Option<Redaction> {
     let sample = value.sample(text);
     let is_secret = match secrecy {
         Secrecy::Password if verb.is_some() || value.quote != 0 => {
-            sample.len() >= 6 && sample.is_ascii() && (!is_plain_word(sample) || !value.is_prose(text))
+            sample.len() >= 6 && sample.is_ascii() && !is_complaint(text, value)
         }
         Secrecy::Password => {
             looks_random(sample, 8) && !is_identifier(sample) || sample.len() >= 6 && is_digits(sample)
         }
         _ => looks_random(sample, 16) && !is_file_name(sample),
     };
-    value.hide_if(text, is_secret && !is_stand_in(sample))
+    value.hide_if(text, is_secret && !value.is_placeholder(text))
 }

@@ -1,10 +1,7 @@
 //! SQL statements, told apart from sentences that use or name their words.
 
+use super::prelude::*;
 use super::values::value_end;
-use crate::base::text::{ALNUM, BLANK, CAPITAL, GRAPHIC, LETTER, LINE, NAME, QUOTE, SMALL, SPACE, Set, Text};
-use crate::base::words::{Word, WordMap, Words, word_map, words};
-use crate::sanitize::context::Context;
-use crate::sanitize::rule::{Redaction, Rule};
 
 pub const VERBS: &str = "select insert update delete merge replace with create alter drop grant";
 
@@ -47,7 +44,7 @@ pub fn statement(context: &mut Context, at: usize) -> Option<Redaction> {
     {
         return Rule::Sql.hides(at, statement_end(text, at));
     }
-    context.doubt(at);
+    context.rescan(at);
     None
 }
 
@@ -67,7 +64,7 @@ fn is_known_alone(context: &mut Context, at: usize, verb: Word, companions: Word
     if context.lone_verb.is_some_and(|(lone, until)| lone == verb && at < until) {
         return true;
     }
-    let is_in_run = context.doubts.last().is_some_and(|&last| at < last + 32);
+    let is_in_run = context.rescan_offsets.last().is_some_and(|&last| at < last + 32);
     let is_alone = is_in_run && !context.text.has_word(at + 1, at + 2 * REACH, &NAME, companions);
     if is_alone {
         context.lone_verb = Some((verb, at + REACH));
@@ -76,14 +73,15 @@ fn is_known_alone(context: &mut Context, at: usize, verb: Word, companions: Word
 }
 
 fn is_statement(text: Text, at: usize, companions: Words) -> bool {
+    static SHOUTED: Set = NAME.without("abcdefghijklmnopqrstuvwxyz");
     let verb_end = text.skip(at, &NAME);
     let is_shouted = text.before(verb_end).is_ascii_uppercase();
     let end = statement_end(text, at);
     let is_telling =
         if is_shouted { !names_command(text.until(end), at, verb_end) } else { has_syntax(text, at, verb_end, end) };
-    let mut words = text.slice(verb_end, end).split(|byte| !NAME.has(*byte));
+    let has_companion = || text.has_word(verb_end, end, if is_shouted { &SHOUTED } else { &NAME }, companions);
     is_telling
-        && words.any(|word| word.len() > 1 && word[1].is_ascii_uppercase() == is_shouted && companions.contains(word))
+        && has_companion()
         && !words!("an the your one failed").has(text.word(verb_end, text.skip(verb_end + 1, &GRAPHIC)))
 }
 
@@ -128,7 +126,7 @@ pub fn numbered_line(context: &mut Context, at: usize) -> Option<Redaction> {
     let number = text.after(at, "line ").filter(|_| text.slice(at, at + 4) == b"LINE")?;
     let start = text.after(text.after_digits(number)?, ": ")?;
     // Inside a string, the line ends at an escaped break. Where breaks became spaces, it ends at the caret.
-    context.doubt(at);
+    context.rescan(at);
     let mut end = start;
     while !text.is_line_end(end) && !text.has_any(end, "\\n|\\r| ^") {
         end += 1;
@@ -143,7 +141,7 @@ pub fn above_caret(context: &mut Context, caret: usize) -> Option<Redaction> {
     let is_sqlites = text.has(caret, "^--- error here") || text.has_before(caret, "error here ---");
     let arrow = text.skip_back(caret, if is_sqlites { &LINE } else { &BLANK }, 256);
     let pointer = Some(arrow).filter(|&start| text.before(start) == b'\n')?;
-    context.doubt(caret);
+    context.rescan(caret);
     let end = text.skip_back(pointer, &SPACE, 64);
     let line = text.skip(text.skip_back(end, &LINE, 512), &BLANK);
     if is_sqlites {

@@ -1,10 +1,8 @@
 //! The values that databases and their drivers quote in errors.
 
-use super::values::{closing, is_filler, line_end, value_end};
-use crate::base::text::{ALNUM, LETTER, LINE, Set};
-use crate::base::words::words;
-use crate::sanitize::context::Context;
-use crate::sanitize::rule::{Redaction, Rule, placeholder_end};
+use super::harmless::is_placeholder;
+use super::prelude::*;
+use super::values::{closing, line_end, value_end};
 
 pub const NAMES: &str = "params parameter parameters bindings args duplicate near copy json";
 
@@ -82,7 +80,7 @@ fn row(context: &mut Context, start: usize) -> Option<Redaction> {
         end = closing(text, text.after(end, ") = (").unwrap_or(end + 1), b')');
     }
     if text.at(end) != b')' {
-        context.doubt(start);
+        context.rescan(start);
     }
-    Rule::SqlValues.hides(start, end).filter(|_| !is_filler(text.slice(start, end)))
+    Rule::SqlValues.hides(start, end).filter(|_| !is_placeholder(text, start, end))
 }

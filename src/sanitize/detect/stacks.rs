@@ -1,9 +1,6 @@
 //! Stack frames. They go with their line; the messages and causes between them stay.
 
-use crate::base::text::{BLANK, DIGIT, DOTTED_NAME, GRAPHIC, LETTER, LINE, NAME, QUOTE, Set, Text};
-use crate::base::words::{Words, words};
-use crate::sanitize::context::Context;
-use crate::sanitize::rule::{Redaction, Rule};
+use super::prelude::*;
 
 const SOURCE_EXTENSIONS: Words = words!(
     "js mjs cjs jsx ts mts tsx vue svelte py rb erb go rs java kt scala cs php pl pm c cc cpp h hpp swift ex exs lua dart s"
@@ -92,7 +89,7 @@ pub fn at_frame(context: &mut Context, at: usize) -> Option<Redaction> {
     let name_end = window.skip(name, &SYMBOL);
     let end = call_end(window, name, name_end, is_indented).or_else(|| bare_location_end(window, name, is_indented));
     if end.is_none() && (is_indented || text.has_any(name_end, "(| (")) {
-        context.doubt(at);
+        context.rescan(at);
     }
     remove(text, at, end?)
 }

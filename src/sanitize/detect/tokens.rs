@@ -1,30 +1,22 @@
 //! Credentials that their shape gives away.
 
-use super::prefixes::{self, BASE64, Body, FORMS, Part, Prefix};
+use super::prefixes::{BASE64, Body, FORMS, INDEX, Part};
+use super::prelude::*;
 use super::values::{class_changes, looks_random};
-use crate::base::text::{ALNUM, CAPITAL, DIGIT, DOTTED_NAME, NAME, SMALL, SPACE, Set, Text};
-use crate::sanitize::context::Context;
-use crate::sanitize::rule::{Redaction, Rule};
 
 /// Fewer characters than this give nothing away.
 pub const MIN_BODY: usize = 8;
 
 pub fn at_prefix(context: &mut Context, at: usize) -> Option<Redaction> {
-    token(context.text, at, Place::WordStart)
+    token(context.text, at, false)
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Place {
-    WordStart,
-    /// Inside a word, where a prefix turns up by chance.
-    Glued,
+/// Inside a word, where it `is_glued`, a prefix turns up by chance, and the body must prove more.
+fn token(text: Text, at: usize, is_glued: bool) -> Option<Redaction> {
+    Rule::Token.hides(at, INDEX.find(text, at, |prefix| body_end(text, at, prefix, is_glued))?)
 }
 
-fn token(text: Text, at: usize, place: Place) -> Option<Redaction> {
-    prefixes::at(text, at).find_map(|prefix| Rule::Token.hides(at, body_end(text, at, prefix, place)?))
-}
-
-fn body_end(text: Text, at: usize, Prefix { length, body: kind }: Prefix, place: Place) -> Option<usize> {
+fn body_end(text: Text, at: usize, (length, kind): (usize, Body), is_glued: bool) -> Option<usize> {
     static DOT: Set = Set::of(".");
     static DOTTED: Set = DOTTED_NAME.with("=");
     static CHAIN: Set = BASE64.with(".");
@@ -36,12 +28,12 @@ fn body_end(text: Text, at: usize, Prefix { length, body: kind }: Prefix, place:
         Body::Capitals | Body::Long => &ALNUM,
         Body::Any | Body::Random | Body::Mixed => &NAME,
     };
-    if place == Place::Glued && matches!(kind, Body::Long | Body::Mixed | Body::Chain) {
+    if is_glued && matches!(kind, Body::Long | Body::Mixed | Body::Chain) {
         return None;
     }
     let judged = if kind == Body::Capitals { 18 } else { 64 };
     let body = Text(text.slice(start, text.until(start + judged).skip(start, set)));
-    let (run, is_glued) = (body.skip(0, &ALNUM), place == Place::Glued);
+    let run = body.skip(0, &ALNUM);
     let has = |set: &Set| body.any(0, body.len(), set);
     let fits = match kind {
         _ if body.len() < MIN_BODY => false,
@@ -70,10 +62,10 @@ fn paired_secret_end(text: Text, id_end: usize) -> usize {
 pub fn in_long_word(context: &mut Context, start: usize) -> Option<Redaction> {
     let text = context.text;
     let end = text.skip(start, &ALNUM);
-    let mut at = text.skip_back(start, &NAME, 16);
+    let mut at = text.skip_back(start, &NAME, 24);
     while at + MIN_BODY < end {
-        if prefixes::may_begin(text.at(at), text.at(at + 1), text.at(at + 2))
-            && let Some(found) = token(text, at, Place::Glued)
+        if INDEX.may_begin(text.eight(at))
+            && let Some(found) = token(text, at, true)
         {
             return Some(found).filter(|found| found.end >= end);
         }
@@ -153,12 +145,12 @@ mod tests {
 
     #[test]
     fn every_prefix_fires_on_its_rows_example_and_decides_it() {
-        for row in prefixes::ROWS {
+        for row in super::super::prefixes::ROWS {
             for prefix in row.prefixes.split_whitespace() {
                 let token = prefix.to_owned() + &fill(row.example);
                 let text = Text(token.as_bytes());
-                let own = prefixes::at(text, 0).find(|it| it.length == prefix.len() && it.body == row.body);
-                assert_eq!(own.and_then(|it| body_end(text, 0, it, Place::WordStart)), Some(token.len()), "{prefix}");
+                let own = INDEX.find(text, 0, |it| (it == (prefix.len(), row.body)).then_some(it));
+                assert_eq!(own.and_then(|it| body_end(text, 0, it, false)), Some(token.len()), "{prefix}");
                 assert_hidden(&token, row.id);
             }
         }

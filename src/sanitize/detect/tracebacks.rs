@@ -1,9 +1,7 @@
 //! Python's tracebacks, with their source lines and the local variables that some tools add.
 
+use super::prelude::*;
 use super::stacks::{MAX_FRAME, bare_line_start, box_end, remove};
-use crate::base::text::{ALNUM, BLANK, LINE, NAME, Set, Text};
-use crate::sanitize::context::Context;
-use crate::sanitize::rule::Redaction;
 
 /// `File "app.py", line 3, in main`, with the source lines under it.
 pub fn frame(context: &mut Context, at: usize) -> Option<Redaction> {

@@ -1,11 +1,8 @@
 //! Database URLs, and other URLs that hold a login or are a secret themselves.
 
 use super::flags::follows_command;
+use super::prelude::*;
 use super::values::looks_random;
-use crate::base::text::{ALNUM, DIGIT, DOTTED_NAME, GRAPHIC, LINE, NAME, QUOTE, Set, Text};
-use crate::base::words::{Words, words};
-use crate::sanitize::context::Context;
-use crate::sanitize::rule::{Redaction, Rule};
 
 /// Without any `+driver`.
 const DATABASE_SCHEMES: Words = words!(
@@ -59,7 +56,10 @@ pub fn webhook_path(context: &mut Context, at: usize) -> Option<Redaction> {
         text.after_any(at, "services/|workflows/|triggers/|webhooks/|hook/").filter(|_| text.before(at) == b'/')?;
     let end = text.until(start + 128).skip(start, &PATH);
     let first_end = text.skip(start, &ALNUM);
-    let is_vendors = text.at(start) == b'T' && text.slice(first_end, first_end + 2) == b"/B"
+    let is_vendors = text.at(start) == b'T'
+        && text.at(first_end) == b'/'
+        && !text.any(start, first_end + 2, &SMALL)
+        && first_end > start + 7
         || text.skip(start, &DIGIT) >= start + 17 && text.at(first_end) == b'/'
         || text.has_before(at, "/bot/v2/")
         || text.has_before(at, "hooks.slack.com/");
@@ -69,23 +69,23 @@ pub fn webhook_path(context: &mut Context, at: usize) -> Option<Redaction> {
 /// The `@` that ends `user:password`. People paste passwords unescaped, so it may come after any mark.
 fn login_end(text: Text, authority: usize) -> Option<usize> {
     static USER: Set = AUTHORITY.without(":[").with("\\");
-    static PASSWORD: Set = GRAPHIC.without("\"'`/").with_range(0x80, 0xff);
+    static PASSWORD: Set = GRAPHIC.with_range(0x80, 0xe1);
+    static AFTER_LOGIN: Set = LINE.without("@");
     let text = text.until(authority + MAX_LOGIN);
     let colon = text.skip(authority, &USER);
     let port_end = text.skip(colon + 1, &DIGIT);
-    let has_port = port_end > colon + 1 && port_end - colon <= 6 && !ALNUM.has(text.at(port_end));
+    let is_host =
+        || port_end > colon + 4 || text.has(authority, "localhost") || text.find(authority, colon, ".").is_some();
+    let has_port = (colon + 2..=colon + 6).contains(&port_end) && !ALNUM.has(text.at(port_end)) && is_host();
     let mut end = text.skip(colon, &AUTHORITY);
     if text.at(colon) == b':' && !has_port {
         end = text.skip(colon, &PASSWORD);
-        // A quote inside a password is followed by more of it, and a slash by no second one.
-        while QUOTE.has(text.at(end)) && ALNUM.has(text.at(end + 1))
-            || text.at(end) == b'/' && !text.has(end - 1, "://")
-            || text.has(end, " @")
-        {
-            end = text.skip(end + 1, &PASSWORD);
-        }
+        end = if text.has(end, " @") { end + 2 } else { end };
+        // The run may go on past the host, into the next field or URL.
+        let first = text.until(end).skip_to(colon, b'@', b'@');
+        end = text.find(first, end, "\",\"").unwrap_or(end);
+        end = text.until(end).position(colon + 1, b"://").unwrap_or(end);
     }
-    static AFTER_LOGIN: Set = LINE.without("@");
     Some(text.trim_end(authority, end, &AFTER_LOGIN)).filter(|&host| host > authority).map(|host| host - 1)
 }
 
@@ -114,7 +114,7 @@ fn is_oracle_login(text: Text, at: usize) -> bool {
 
 /// A login without a scheme: Go's `user:password@tcp(host)/db`, Oracle's `user/password@host:1521/db`.
 pub fn bare_login(context: &mut Context, at: usize) -> Option<Redaction> {
-    static DOT: Set = Set::of(".");
+    static USER: Set = DOTTED_NAME.with("/");
     static LOGIN: Set = GRAPHIC.without("\"'`<>=(,[");
     let text = context.text;
     let host = text.after(at + 1, "//").unwrap_or(at + 1);
@@ -124,15 +124,17 @@ pub fn bare_login(context: &mut Context, at: usize) -> Option<Redaction> {
     // Oracle's tools also take a bare alias.
     let is_address = is_address || host_end > host && is_oracle_login(text, at);
     let has_path = text.at(host_end) == b'/' && !DIGIT.has(text.at(host));
-    let password = text.skip_back(at, &ALNUM, 64);
-    let is_generated =
-        text.before(password) == b':' && !text.any(host, host_end, &DOT) && looks_random(text.slice(password, at), 8);
-    if host_end == host || !(is_address || has_path || is_generated && !text.has(host, "sha")) {
-        return None;
-    }
     let start = text.skip_back(at, &LOGIN, 128);
-    let user_end = text.skip(start, &DOTTED_NAME);
-    let has_password = text.at(user_end) == b':' || is_address && text.at(user_end) == b'/' && user_end > start;
-    (has_password && user_end + 1 < at && !text.has(user_end, "://"))
-        .then(|| Rule::DatabaseUrl.hides(start, url_end(text, at)))?
+    let user_end = text.skip(start, &USER);
+    let is_generated = || looks_random(text.slice(user_end + 1, at), 8) && !text.has(host, "sha");
+    let has_password = match text.at(user_end) {
+        b':' => {
+            !text.has_any(user_end, "://|:\\")
+                && !text.has(start, "mailto:")
+                && user_end + 1 < at
+                && (is_address || has_path || is_generated())
+        }
+        _ => is_address && text.find(start + 1, at - 1, "/").is_some(),
+    };
+    (has_password && host_end > host).then(|| Rule::DatabaseUrl.hides(start, url_end(text, at)))?
 }
