@@ -6,7 +6,7 @@ import { plainName } from "../pkg/esm/names.js";
 
 /** Codes of softland's own errors, of aborts and timeouts, and of failed finishes; then a few that a 400 or a 429 hides. */
 const CODES = `stream_interrupted circuit_open rate_limited input_too_large session_expired mcp
-  ERR_CANCELED ABORT_ERR ETIMEDOUT ECONNABORTED ERR_NETWORK ECONNREFUSED ECONNRESET ENOTFOUND
+  ERR_CANCELED ABORT_ERR ETIMEDOUT ECONNABORTED ECONNREFUSED ECONNRESET ENOTFOUND
   content_filter refusal SAFETY server_error
   invalid_api_key insufficient_quota context_length_exceeded rate_limit_exceeded overloaded_error`.split(/\s+/);
 

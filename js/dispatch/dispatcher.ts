@@ -21,8 +21,6 @@ import { contextOf, safeId } from "./report.js";
 import { Run } from "./run-state.js";
 import type { DispatchOptions, Dispatcher, DispatcherOptions, ErrorContext, OwnWords } from "./types.js";
 
-export { controlsOf } from "./controls.js";
-
 const dispatcherShapes = (): Shapes<DispatcherOptions> => ({ ...explainShapes(), onMaxSteps: FUNCTION });
 
 function frameOccurrence(read: Pick<Occurrence, "read" | "error">, given: DispatchOptions | undefined): Occurrence {

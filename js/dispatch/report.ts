@@ -10,6 +10,9 @@ import type { ErrorContext, ReportEvent } from "./types.js";
 
 const MAX_STACK_LENGTH = 1 << 16;
 
+/** Without the engine, only such an id is reported: a UUID, or one that is too short to be a key. */
+const HARMLESS_ID = /^(.{1,19}|[\da-f]{8}(-[\da-f]{4}){4}[\da-f]{8})$/;
+
 /** @internal An `ErrorContext` as it was at the call, in plain data that is not yet sanitized. */
 export interface Context {
   source: string;
@@ -56,14 +59,16 @@ export function reportOf(
   const engine = settings.loader.current();
   const stack = safely(() => (isError(error) ? error.stack?.slice(0, MAX_STACK_LENGTH) : undefined));
   const metadata = context.metadata === undefined ? {} : (engine?.scrub(context.metadata, settings) ?? {});
+  const reported = (id: string | undefined): string | undefined =>
+    engine || HARMLESS_ID.test(id ?? "") ? id : undefined;
   const shown = isUnchecked ? checked(notice, settings) : notice;
   return compact({
     ...shown,
     title: shown.title || wordsFor({ kind: notice.kind }, undefined, settings).title,
     ...internals,
     audience: settings.audience === "customer" ? settings.audience : undefined,
-    msgId,
-    source: safeId(context.source, settings) ?? "unknown",
+    msgId: reported(msgId),
+    source: reported(safeId(context.source, settings)) ?? "unknown",
     stack: (typeof stack === "string" && engine?.stackFrames(stack, settings)) || [],
     metadata: isRecord(metadata) ? metadata : { value: metadata },
   });

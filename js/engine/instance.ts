@@ -2,8 +2,6 @@ import { compile, compileAsync, instantiate, type Classes } from "../wasm/engine
 import { guard } from "./guard.js";
 import { textCodecs } from "./utf8.js";
 
-export { MAX_FRAME_LENGTH } from "../flatten.js";
-
 const USUAL_INPUT_BYTES = 64 << 10;
 
 /** One instance of the engine, and all that is lost with it. */

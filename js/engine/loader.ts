@@ -22,6 +22,9 @@ export function atOnce(engine: Engine): EngineLoader {
   return { ...NO_ENGINE, current: () => (engine.isAvailable() ? engine : undefined) };
 }
 
+const attempt = <Result>(act: () => PromiseLike<Result>): Promise<Result | undefined> =>
+  new Promise<Result>((resolve) => resolve(act())).catch(() => undefined);
+
 function whenIdle(act: () => void): void {
   if (typeof requestIdleCallback === "function") requestIdleCallback(act, { timeout: IDLE_MS });
   // A server has no idle time, and the timer would keep its process alive.
@@ -37,13 +40,13 @@ export function onDemand(importEngine: ImportEngine, accept?: (engine: Engine) =
   let failedAt = -Infinity;
 
   async function load(): Promise<void> {
-    let engine: Engine;
-    try {
-      engine = (await importEngine()).default;
-    } catch {
+    // Older browsers never fetch a module again once that has failed, so it is not tried while offline.
+    const imported = globalThis.navigator?.onLine === false ? undefined : await attempt(importEngine);
+    if (!imported) {
       failedAt = performance.now();
       return globalThis.addEventListener?.("online", start, { once: true });
     }
+    const engine = imported.default;
     try {
       await engine.compile();
       accept?.(engine);

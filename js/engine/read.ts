@@ -4,10 +4,10 @@ import type { Settings } from "../settings.js";
 import { withEngine } from "./settings.js";
 
 /** @internal */
-export function readError(flattened: string, settings: Settings, isOnServer?: boolean): Diagnosis | undefined {
+export function readError(flattened: string, settings: Settings): Diagnosis | undefined {
   return withEngine(
     settings,
-    (engine, instance) => JSON.parse(engine.readError(instance.input, instance.write(flattened), isOnServer)).error,
+    (engine, instance) => JSON.parse(engine.readError(instance.input, instance.write(flattened))).error,
     () => undefined,
   );
 }

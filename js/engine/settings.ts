@@ -5,8 +5,6 @@ import type { ExplainOptions } from "../types.js";
 import type { Classes } from "../wasm/engine.js";
 import { withInstance, type Instance } from "./instance.js";
 
-export { cleanTag } from "../locale.js";
-
 /** Past this many different sets of options, the oldest is freed, and compiled again if it is used again. */
 const MAX_ENGINES = 32;
 

@@ -17,6 +17,9 @@ const NESTED =
 const CODES = /^((error_?)?code|type|name|kind|(finish|stop)_?reason)$/i;
 const STATUSES = /^(status|(status|error)_?code|code)$/i;
 
+/** How HTTP clients say that a request has failed, when they keep no status. */
+const STATUS_SENTENCE = /^(?:request failed with status code |http(?: error!?)?(?: status)?:? )([45]\d\d)\b/i;
+
 /** `docs/wire-format.md` describes it. Its text is the rest of the message. */
 const MARKER =
   /(?:\[code:([^\s[\]]+)\] *)?(?:\[reason:(\w+)\] *)?(?:\[retryable:(\w+)\] *)?(?:\[ref:([^\s[\]]+)\] *)?\[softland:(\w+)(?::(\d+))?\]$/;
@@ -41,7 +44,7 @@ export interface Evidence {
   messages: string[];
   /** The outermost HTTP error status. */
   status?: number | undefined;
-  /** That status came inside another error. */
+  /** That status came inside another error, or as the code of some client's own. */
   isWrapped?: boolean;
   closeCode?: number;
   /** With names in lower case. */
@@ -120,7 +123,8 @@ export function gather(error: unknown): Evidence {
     evidence.declared ??= inProblem(object, evidence.status);
     for (const [key, value] of fields) {
       const isStatus = STATUSES.test(key) && typeof value !== "object" && /^[45]\d\d$/.test(String(value));
-      if (isStatus && !evidence.status) Object.assign(evidence, { status: Number(value), isWrapped: isCause });
+      if (isStatus && !evidence.status)
+        Object.assign(evidence, { status: Number(value), isWrapped: isCause || (isThrown && key === "code") });
       if (isStatus || (CODES.test(key) && typeof value !== "object")) evidence.codes.push(String(value));
     }
     if (typeof code === "number" && code >= 1000 && code < 5000 && ("reason" in object || object.type === "close"))
@@ -141,5 +145,6 @@ export function gather(error: unknown): Evidence {
   }
 
   visit(typeof error === "number" ? { status: error } : error, {}, false);
+  evidence.status ??= Number(STATUS_SENTENCE.exec(evidence.messages[0] ?? "")?.[1]) || undefined;
   return evidence;
 }

@@ -5,8 +5,8 @@ import { meaningOf, type Meaning } from "../protocols/index.js";
 import { SSE, packetOf } from "../protocols/packets.js";
 import type { Settings } from "../settings.js";
 import { RUN_STATES } from "../vocabulary.js";
-import { diagnose, type Scope } from "./basic.js";
-import type { Finding } from "./types.js";
+import { diagnose } from "./basic.js";
+import type { Finding, Scope } from "./types.js";
 
 const SCOPES: Partial<Record<Meaning, Scope>> = { error: "app", "failed-step": "tool" };
 

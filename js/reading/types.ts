@@ -53,3 +53,6 @@ export interface Finding {
   /** The last state that it announces. */
   state?: RunState | undefined;
 }
+
+/** @internal Where an error happened. */
+export type Scope = "app" | "conversation" | "tool";

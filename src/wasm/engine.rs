@@ -86,14 +86,10 @@ impl Engine {
 
     /// A `Finding` for a flattened error, as JSON. No bytes at all mean that the error was too large.
     #[wasm_bindgen(js_name = readError)]
-    pub fn read_error(&self, input: &Input, length: usize, is_on_server: Option<bool>) -> String {
+    pub fn read_error(&self, input: &Input, length: usize) -> String {
         let source = input.text(length);
         let evidence = if length == 0 { Evidence::too_large() } else { Evidence::of_value(Json::new(source)) };
-        self.finding(
-            Some(&evidence),
-            None,
-            ExplainContext { is_on_server: is_on_server == Some(true), ..ExplainContext::of(source) },
-        )
+        self.finding(Some(&evidence), None, source)
     }
 
     /// The same for a frame, unless it holds neither an error nor a state.
@@ -101,18 +97,17 @@ impl Engine {
     pub fn read_frame(&self, input: &Input, length: usize) -> Option<String> {
         let source = input.text(length);
         let frame::Reading { evidence, state, .. } = frame::read(source);
-        (evidence.is_some() || state.is_some())
-            .then(|| self.finding(evidence.as_deref(), state, ExplainContext::of(source)))
+        (evidence.is_some() || state.is_some()).then(|| self.finding(evidence.as_deref(), state, source))
     }
 }
 
 impl Engine {
     /// `js/reading/types.ts` describes the fields.
-    fn finding(&self, evidence: Option<&Evidence>, state: Option<RunState>, context: ExplainContext) -> String {
+    fn finding(&self, evidence: Option<&Evidence>, state: Option<RunState>, source: &str) -> String {
         let state = state.map(RunState::name);
         let Some(evidence) = evidence else { return to_json(&Object(&[("state", &state)])) };
         let sanitizer = &self.0.sanitizer;
-        let notice = self.0.diagnose(evidence, ExplainContext { date_ms: Some(now()), ..context });
+        let notice = self.0.diagnose(evidence, ExplainContext { date_ms: Some(now()), ..ExplainContext::of(source) });
         let is_cut = notice.operator_details.as_ref().is_some_and(|details| details.ends_with("..."));
         let excerpt = evidence.message().filter(|_| is_cut).and_then(|text| sanitizer.excerpt(text, EXCERPT_LENGTH));
         let params: Vec<Vec<&str>> = notice.params.iter().map(|(name, value)| vec![&**name, &**value]).collect();
