@@ -3,7 +3,7 @@ import { printTable } from "./measure.js";
 
 const rows = [];
 for (const [entry, budget] of Object.entries(BUDGETS))
-  rows.push([entry.startsWith("core") ? entry : `+ ${entry}`, await sizeOf(entry), budget]);
+  rows.push([entry.startsWith("softland") ? `+ ${entry}` : entry, await sizeOf(entry), budget]);
 for (const [peer, path] of [
   ["@redactpii/node", "@redactpii/node/lib/index.js"],
   ["redact-pii (its offline redactor)", "redact-pii/lib/SyncCompositeRedactor.js"],

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../../scripts/shell.js";
 import { condaBin } from "../../scripts/toolchain.js";
-import { addProbe, assertPageRuns, serveFolder, writeFiles } from "../support/consumer.js";
+import { addProbe, assertEngineLoadsApart, assertPageRuns, serveFolder, writeFiles } from "../support/consumer.js";
 import { EXPECTED } from "../support/probe.js";
 import { appWithTarball, exec } from "../support/tarball.js";
 import { startWorkerd } from "../../scripts/workerd.js";
@@ -64,21 +64,24 @@ test("Vitest and Jest, in node and in jsdom", () => {
   }
 });
 
-test("webpack", async (t) => {
+/** Builds `entry` with no configuration, and serves a page that runs it. */
+async function serveWebpack(t, entry, folder) {
   const { default: webpack } = await import("webpack");
-  const config = {
-    mode: "production",
-    context: app,
-    entry: "./page.js",
-    output: { path: join(app, "webpack") },
-    performance: false,
-  };
+  const config = { mode: "production", context: app, entry, output: { path: join(app, folder) }, performance: false };
   const stats = await new Promise((resolve, reject) =>
     webpack(config, (error, stats) => (error ? reject(error) : resolve(stats))),
   );
   assert.deepEqual([stats.compilation.errors, stats.compilation.warnings], [[], []]);
-  writeFiles(app, { "webpack/index.html": '<meta charset="utf-8"><output></output><script src="main.js"></script>' });
-  await assertPageRuns(await serveFolder(t, join(app, "webpack")));
+  writeFiles(app, {
+    [`${folder}/index.html`]: '<meta charset="utf-8"><output></output><script src="main.js"></script>',
+  });
+  return serveFolder(t, join(app, folder));
+}
+
+test("webpack", async (t) => assertPageRuns(await serveWebpack(t, "./page.js", "webpack")));
+
+test("webpack: the light client's engine is a chunk of its own", async (t) => {
+  await assertEngineLoadsApart(await serveWebpack(t, "./light/page.js", "webpack-light"));
 });
 
 test("wrangler: the probe runs in workerd, and the gateway example builds", async () => {
@@ -118,7 +121,7 @@ test("wrangler: the probe runs in workerd, and the gateway example builds", asyn
   );
 });
 
-test("Next.js: a client page, a Node route and an edge route", async (t) => {
+test("Next.js: a client page, a light one, a Node route and an edge route", async (t) => {
   const route = (runtime) => `import { probe } from "../../probe.js";
     export const runtime = "${runtime}", dynamic = "force-dynamic";
     export const GET = async () => new Response(await probe());`;
@@ -137,6 +140,13 @@ test("Next.js: a client page, a Node route and an edge route", async (t) => {
         useEffect(() => void probe().then(setText), []);
         return <output>{text}</output>;
       }`,
+    "app/light/page.js": `"use client";
+      import { useEffect } from "react";
+      import { start } from "../../light/notices.js";
+      export default function Page() {
+        useEffect(start, []);
+        return <h1>Chat</h1>;
+      }`,
     "app/node/route.js": route("nodejs"),
     "app/edge/route.js": route("edge"),
   });
@@ -152,4 +162,5 @@ test("Next.js: a client page, a Node route and an edge route", async (t) => {
   const url = /http:\/\/127\.0\.0\.1:\d+/.exec(printed)[0];
   for (const path of ["/node", "/edge"]) assert.equal(await (await fetch(url + path)).text(), EXPECTED, path);
   await assertPageRuns(url);
+  await assertEngineLoadsApart(`${url}/light`);
 });

@@ -133,6 +133,25 @@ test("the SDK's timeout shows, with or without output", async (t) => {
   }
 });
 
+test("the SDK's timeout shows while a tool is running, and a tool that is the client's to run does not", async (t) => {
+  const timeout = new AbortController();
+  // The SDK's `timeout` is such a signal. This one fires when the tool has begun.
+  const execute = (_input, { abortSignal }) => {
+    setTimeout(() => timeout.abort(new DOMException("signal timed out", "TimeoutError")), 20);
+    return new Promise((_, reject) => abortSignal.addEventListener("abort", () => reject(abortSignal.reason)));
+  };
+  const route = (request, settings) => recipe(request, { ...settings, abortSignal: timeout.signal });
+  const slow = await start(t, route, { execute });
+  await slow.say("failed tool");
+  assert.equal(slow.chat.lastMessage.parts.at(-1).state, "input-available");
+  assertShown(slow.shown, CUT);
+  assert.equal(slow.dispatcher.state, "error");
+
+  const { say, chat, shown } = await start(t, recipe, { execute: null });
+  await say("failed tool");
+  assert.deepEqual([chat.lastMessage.parts.at(-1).state, shown], ["input-available", []]);
+});
+
 test("an error of the app's own code sends none of its words through the recipe", async (t) => {
   const { say, shown, wire, log } = await start(t, (request, settings) =>
     recipe(request, { ...settings, prepareStep: failing }),
@@ -228,8 +247,12 @@ test("the app's own route is not a model provider", async (t) => {
     [() => Response.json({ error: "Unauthorized" }, { status: 401 }), session],
     [withErrors(() => new Response(null, { status: 401 })), session],
     [() => Response.json(relayed, { status: 401 }), { kind: "provider_auth", channel: "chat" }],
-    [withErrors(() => new Response(null, { status: 429, headers: { "retry-after": "20" } })), REFUSALS["rate limit"]],
+    [withErrors(() => Promise.reject({ status: 429, headers: { "retry-after": "20" } })), REFUSALS["rate limit"]],
     [() => stream({ type: "error", errorText: "fetch failed" }), { kind: "network" }],
+    [
+      () => stream({ type: "error", errorText: "Overloaded" }, { type: "finish", finishReason: "error" }),
+      { kind: "unavailable" },
+    ],
     [() => stream({ type: "start" }, { type: "finish", finishReason: "error" }), { kind: "server_error" }],
     [() => stream({ type: "text-start", id: "1" }, { type: "text-delta", id: "1", delta: "Your" }), CUT],
   ]) {

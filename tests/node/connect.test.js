@@ -341,6 +341,81 @@ for (const [status, refusal] of [
   });
 }
 
+test("a message during an outage dials at once, also after the last attempt, but a flood of them only once", async (t) => {
+  for (const [maxAttempts, status] of [
+    [20, "reconnecting"],
+    [1, "failed"],
+  ]) {
+    const { peer, reaches, connection } = await start(
+      t,
+      { with: { maxAttempts, delayMs: NEVER_MS, maxDelayMs: NEVER_MS } },
+      503,
+    );
+    await reaches(status);
+    peer.refusal = 0;
+    for (const data of ["a", "b", "c"]) connection.send(data);
+    await until(() => peer.received.length === 3);
+    assert.deepEqual([peer.received, peer.handshakes.length], [["a", "b", "c"], 2]);
+  }
+});
+
+test("a message neither hurries a wait that the server asked for, nor undoes a refusal", async (t) => {
+  for (const [code, reason, status] of [
+    [4429, "Try again in 30s", "reconnecting"],
+    [4401, "", "refused"],
+  ]) {
+    const { peer, reaches, connection } = await start(t);
+    await reaches("open");
+    peer.sockets[0].close(code, reason);
+    await reaches(status);
+    connection.send("a");
+    await pause(50);
+    assert.deepEqual([peer.handshakes.length, connection.status], [1, status]);
+  }
+});
+
+test("a message that had no answer before a loss is handed back, or else the user is told", async (t) => {
+  const handedBack = [];
+  for (const onUnanswered of [undefined, (messages) => handedBack.push(...messages)]) {
+    const answers = [];
+    const { peer, reaches, connection, toast } = await start(t, {
+      with: { onUnanswered, onMessage: (data) => answers.push(data) },
+    });
+    await reaches("open");
+    connection.send("ping");
+    await until(() => answers.length === 1);
+    connection.send("lost");
+    peer.sockets[0].terminate();
+    await reaches("open", 2);
+    assert.deepEqual(toast, onUnanswered ? [] : ["network"]);
+  }
+  assert.deepEqual(handedBack, ["lost"]);
+});
+
+test("a socket from before the sign-in that is closed with 4401 is only replaced", async (t) => {
+  const { peer, reaches, dispatcher, report } = await start(t);
+  await reaches("open");
+  dispatcher.resolve("session_expired");
+  peer.sockets[0].close(4401);
+  await reaches("open", 2);
+  assert.deepEqual(report, []);
+  peer.sockets[1].close(4401);
+  await reaches("refused");
+});
+
+test("a socket that can send the protocol's ping needs no heartbeat to find a dead peer", async (t) => {
+  const clock = virtualTime(t);
+  const { peer, reaches, connection } = await start(t, { with: { WebSocket, delayMs: 1000, maxDelayMs: 1000 } });
+  await reaches("open");
+  await clock.advance(25_000);
+  await until(() => [...clock.timers].some(({ at }) => at === clock.now + 25_000));
+  peer.sockets[0].pause();
+  await clock.advance(34_999);
+  assert.equal(connection.status, "open");
+  await clock.advance(1);
+  assert.deepEqual([connection.status, peer.received], ["reconnecting", []]);
+});
+
 test("nonsense is refused by name", async (t) => {
   const { url } = await socketServer(t);
   for (const bad of ["no url", undefined, "file:///socket"]) assert.throws(() => connect(bad), { field: "url" });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 import { createDispatcher } from "softland";
 import { connect, retry } from "softland/recovery";
 import { Server } from "socket.io";
@@ -312,4 +313,72 @@ test("misusing a dispatcher is a set-up error", () => {
   assert.throws(() => dispatcher.resolve("expired"), { field: "kind" });
   assert.throws(() => dispatcher.clear({ id: 1 }), { field: "id" });
   assert.throws(() => dispatcher.show({ message: "Hi", action: "dance" }), { field: "action" });
+});
+
+test("words without a title or a kind do not say that something went wrong", () => {
+  const { dispatcher, named } = watch();
+  assert.partialDeepStrictEqual(dispatcher.show({ message: "Draft saved." }), { title: "", message: "Draft saved." });
+  assert.equal(dispatcher.show({}).title, "Something went wrong");
+  assert.equal(named("toast").length, 2);
+});
+
+test("a body that poses as a notice is sanitized like any other", () => {
+  const { dispatcher } = watch();
+  const posing = { ...dispatcher.explain({ status: 500 }), message: "no /srv/app/a.txt" };
+  assert.equal(dispatcher.showErrorToast(posing).message, "no [path]");
+});
+
+test("a customer's notice has no internals, its report has them, and different faults do not merge", () => {
+  const { dispatcher, named } = watch({ audience: "customer" });
+  for (const content of ["EACCES: the bucket uploads-eu is closed", "Redis is down"])
+    dispatcher.dispatch({ type: "tool_result", is_error: true, code: "E_STORE", content });
+  assert.doesNotMatch(JSON.stringify(named("chat")), /EACCES|uploads-eu|Redis|E_STORE/);
+  assert.partialDeepStrictEqual(named("report"), [
+    [{ details: "EACCES: the bucket uploads-eu is closed", audience: "customer", count: 1 }],
+    [{ details: "Redis is down", code: "E_STORE", count: 1 }],
+  ]);
+});
+
+test("a success takes away the toast of its own request, and of no other", async (t) => {
+  let status = 503;
+  const { url } = await serve(t, (_request, response) => response.writeHead(status).end());
+  const { dispatcher, kinds } = watch();
+  const options = { dispatcher, maxAttempts: 1 };
+  const get = (path) => retry(() => fetch(url + path), options);
+  const save = (error) => retry(() => (error ? Promise.reject(error) : "saved"), options).catch(() => {});
+  await get("/files");
+  await save(new TypeError("Failed to fetch"));
+  dispatcher.showErrorToast({ status: 504 });
+  status = 200;
+  await get("/profile");
+  await dispatcher.run(() => "an answer");
+  assert.deepEqual(kinds(), ["unavailable", "network", "timeout"]);
+  await get("/files");
+  assert.deepEqual(kinds(), ["network", "timeout"]);
+  await save();
+  assert.deepEqual(kinds(), ["timeout"]);
+});
+
+test("a 401 for a request from before the sign-in opens no dialog, and one from after it does", async () => {
+  const { dispatcher, named } = watch();
+  const signIn = () => pause(2).then(() => dispatcher.resolve("session_expired"));
+  const refusal = () => new Response(null, { status: 401 });
+  const startedAt = performance.now();
+
+  const send = ({ attempt }) => (attempt === 1 ? signIn().then(refusal) : "sent again");
+  assert.equal(await retry(send, { dispatcher, delayMs: 0 }), "sent again");
+  await assert.rejects(dispatcher.run(() => signIn().then(() => Promise.reject(refusal()))));
+  dispatcher.showErrorToast(refusal(), { startedAt });
+  assert.deepEqual(named("session-expired"), []);
+  assert.partialDeepStrictEqual(named("toast").at(-1), [{ action: "retry", retryable: true, count: 2 }]);
+
+  await retry(refusal, { dispatcher });
+  assert.equal(named("session-expired").length, 1);
+});
+
+test("a subagent's step limit neither pauses the run nor offers to resume it", () => {
+  const { dispatcher } = watch();
+  dispatcher.setState("running");
+  const { channel, action } = dispatcher.dispatch({ type: "SUBAGENT_ERROR", message: "Recursion limit of 25 reached" });
+  assert.deepEqual([channel, action, dispatcher.state], ["chat", undefined, "running"]);
 });

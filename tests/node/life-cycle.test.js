@@ -185,3 +185,36 @@ test("no live problem is without its notice, and no action is stale", async (t) 
   }
   assert.equal(logged.mock.callCount(), 0);
 });
+
+function mount(t, dispatcher) {
+  const chat = document.body.appendChild(document.createElement("section"));
+  const unmount = mountNotices(dispatcher, { chat, actions: { resume: () => dispatcher.setState("running") } });
+  t.after(() => (unmount(), chat.remove()));
+  return settled();
+}
+
+test("a view that mounts late gets the chat's notices and the last minute's toasts, each once", async (t) => {
+  let now = 0;
+  t.mock.method(performance, "now", () => now);
+  const dispatcher = createDispatcher();
+  dispatcher.dispatch(FRAMES.timeout);
+  dispatcher.dispatch(FRAMES.server_error);
+  for (now of [50_000, 60_000]) dispatcher.dispatch(FRAMES.quota);
+  await mount(t, dispatcher);
+  assert.deepEqual(
+    cards()
+      .map(({ kind }) => kind)
+      .sort(),
+    ["quota", "timeout"],
+  );
+});
+
+test("a dismissed step limit leaves a way to resume, until the run goes on", async (t) => {
+  const dispatcher = createDispatcher();
+  await mount(t, dispatcher);
+  dispatcher.dispatch(FRAMES.max_steps);
+  await settled().then(() => cards()[0].dismiss.click());
+  await settled().then(() => cards()[0].action.click());
+  await settled();
+  assert.deepEqual([dispatcher.state, cards()], ["running", []]);
+});

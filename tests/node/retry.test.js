@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { getEventListeners } from "node:events";
 import { test } from "node:test";
+import axios from "axios";
 import { retry, retryStats } from "softland/recovery";
 import { httpError, recorded, scripted, throwing, until, virtualTime } from "../support/recovery.js";
 
@@ -249,4 +250,22 @@ test("nonsense options are refused by name, before any attempt", async () => {
   }
   await assert.rejects(retry(Promise.resolve()), { field: "fn" });
   await assert.rejects(retry(assert.fail, null), { field: "options" });
+});
+
+test("a POST that the server may have acted on is not sent again, unless it has an idempotency key", async (t) => {
+  for (const [method, status, headers, retryOn, sent] of [
+    ["post", 500, {}, undefined, 1],
+    ["post", 504, {}, undefined, 1],
+    ["post", 503, {}, undefined, 3],
+    ["post", 500, { "Idempotency-Key": "k1" }, undefined, 3],
+    ["post", 500, {}, ["server_error"], 3],
+    ["put", 500, {}, undefined, 3],
+  ]) {
+    const { url, arrivals } = await scripted(t, [status]);
+    await assert.rejects(
+      retry(() => axios({ url, method, headers, proxy: false }), { delayMs: 0, retryOn }),
+      { status },
+    );
+    assert.equal(arrivals.length, sent, `${method} ${status}`);
+  }
 });

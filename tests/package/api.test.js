@@ -6,7 +6,7 @@ import { test } from "node:test";
 import ts from "typescript";
 import { root } from "../../scripts/shell.js";
 
-const ENTRIES = ["", "/patterns", "/recovery", "/ui", "/react", "/report", "/edge", "/ai"];
+const ENTRIES = ["", "/client", "/engine", "/patterns", "/recovery", "/ui", "/react", "/report", "/edge", "/ai"];
 const fileOf = (entry) => join(root, `pkg/esm${entry}/index.d.ts`);
 const program = ts.createProgram(ENTRIES.map(fileOf), { module: ts.ModuleKind.NodeNext, skipLibCheck: true });
 const checker = program.getTypeChecker();

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { bundle } from "../support/browser.js";
 import { BUDGETS, sizeOf } from "../support/sizes.js";
 
 for (const [entry, budget] of Object.entries(BUDGETS)) {
@@ -8,3 +9,9 @@ for (const [entry, budget] of Object.entries(BUDGETS)) {
     assert.ok(size <= budget, `it is ${size} kB`);
   });
 }
+
+test("the client, the views and chatHandlers bring no WebAssembly", async () => {
+  const source = `${["client", "ui", "react"].map((entry) => `export * as ${entry} from "softland/${entry}";`).join("")}
+    export { chatHandlers } from "softland/ai";`;
+  assert.ok(!(await bundle(source, { minify: true, external: ["react"] })).includes("WebAssembly"));
+});

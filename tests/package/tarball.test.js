@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { buildSync } from "esbuild";
 import * as vite from "vite";
 import { root } from "../../scripts/shell.js";
-import { addProbe, assertPageRuns, serveFolder, writeFiles } from "../support/consumer.js";
+import { addProbe, assertEngineLoadsApart, assertPageRuns, serveFolder, writeFiles } from "../support/consumer.js";
 import { EXPECTED } from "../support/probe.js";
 import { appWithTarball, exec } from "../support/tarball.js";
 import { startWorkerd, workerModules } from "../../scripts/workerd.js";
@@ -39,6 +39,11 @@ test("workerd, at an old and a new compatibility date", async () => {
 test("Vite: build", async (t) => {
   await vite.build({ root: app, logLevel: "error" });
   await assertPageRuns(await serveFolder(t, join(app, "dist")));
+});
+
+test("Vite: the light client's engine is a chunk of its own", async (t) => {
+  await vite.build({ root: join(app, "light"), logLevel: "error" });
+  await assertEngineLoadsApart(await serveFolder(t, join(app, "light/dist")));
 });
 
 test("Vite: dev", async (t) => {
@@ -83,7 +88,7 @@ test("a plain module script", async (t) => {
 });
 
 test("an import that is not used bundles to nothing", () => {
-  const contents = ["", "/ai", "/edge", "/patterns", "/recovery", "/report", "/ui"]
+  const contents = ["", "/ai", "/client", "/edge", "/engine", "/patterns", "/recovery", "/report", "/ui"]
     .map((entry) => `import {} from "softland${entry}";`)
     .join("");
   const { outputFiles } = buildSync({
@@ -98,7 +103,7 @@ test("an import that is not used bundles to nothing", () => {
 });
 
 test("the types check in a strict app, with nothing skipped", () => {
-  const entries = ["", "/ai", "/edge", "/patterns", "/recovery", "/report", "/ui", "/locales/ja"];
+  const entries = ["", "/ai", "/client", "/edge", "/engine", "/patterns", "/recovery", "/report", "/ui", "/locales/ja"];
   const source = entries.map((entry, index) => `export * as entry${index} from "softland${entry}";`).join("\n");
   writeFiles(app, { "types.mts": source, "types.cts": source });
   exec(app, "node", [

@@ -14,10 +14,27 @@ export async function gzipped(source, options) {
 export const addedBy = async (entry) =>
   (await gzipped(`${CORE} export * as entry from "${entry}";`)) - (await gzipped(CORE));
 
-/** In kB of 1,000 bytes: two totals, then what each entry adds to the core's four functions. */
+const TOTALS = {
+  "light client": 'export { createDispatcher } from "softland/client"; export { mountNotices } from "softland/ui";',
+  "whole client": `export * from "softland/client";
+    export * from "softland/react";
+    export { mountNotices } from "softland/ui";
+    export { chatHandlers } from "softland/ai";`,
+  core: CORE,
+  "core with ui, recovery and report": `${CORE}
+    export * as ui from "softland/ui";
+    export * as recovery from "softland/recovery";
+    export * as report from "softland/report";`,
+  edge: 'export * from "softland/edge";',
+};
+
+/** In kB of 1,000 bytes: the totals, then what each entry adds to the core's four functions. */
 export const BUDGETS = {
-  core: 145,
+  "light client": 25,
+  "whole client": 35,
+  core: 130,
   "core with ui, recovery and report": 175,
+  edge: 160,
   softland: 2,
   "softland/locales/ar": 4.5,
   "softland/patterns": 45,
@@ -25,16 +42,6 @@ export const BUDGETS = {
   "softland/ui": 12,
   "softland/react": 3,
   "softland/report": 12,
-  "softland/ai": 2,
-  "softland/edge": 49,
-};
-
-const TOTALS = {
-  core: CORE,
-  "core with ui, recovery and report": `${CORE}
-    export * as ui from "softland/ui";
-    export * as recovery from "softland/recovery";
-    export * as report from "softland/report";`,
 };
 
 export const sizeOf = async (entry) => (await (entry in TOTALS ? gzipped(TOTALS[entry]) : addedBy(entry))) / 1000;
