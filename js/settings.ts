@@ -87,13 +87,6 @@ export function checkedSettings(
   checkOptions(options, shapes());
   const { locale, patterns, audience, codes, kinds } = options;
   if (locale && !ids.has(locale)) checkCatalogue(locale);
-  for (const [kind, choices] of Object.entries(kinds ?? {})) {
-    checkOptions(
-      choices,
-      { severity: TEXT, channel: TEXT, action: TEXT, title: TEXT, message: TEXT },
-      `kinds.${kind}.`,
-    );
-  }
   const json = JSON.stringify(Object.fromEntries(DATA_OPTIONS.map((name) => [name, options[name]])));
   const key = `${json}${idOf(locale)} ${idOf(patterns)}`;
   const settings = { key, json, locale, patterns, audience, codes, kinds, loader };
