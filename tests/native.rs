@@ -1,6 +1,9 @@
 //! What a native program expects of the crate's types.
 
-use softland::{Action, Audience, Catalogue, Channel, ConfigError, Dispatcher, Explainer, Kind, MessageParts, Notice, OwnError, Reason, Redaction, Rule, RuleGroup, RunState, SafeText, Sanitizer, Severity, Unauthorized, Wait, explain, sanitize};
+use softland::{
+    Action, Audience, Catalogue, Channel, ConfigError, Dispatcher, Explainer, Kind, MessageParts, Notice, OwnError,
+    Reason, Redaction, Rule, RuleGroup, RunState, SafeText, Sanitizer, Severity, Unauthorized, Wait, explain, sanitize,
+};
 use std::collections::HashSet;
 use std::fmt::{Debug, Display};
 

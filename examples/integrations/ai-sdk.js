@@ -7,7 +7,7 @@ const onError = errorText(options);
 
 export async function chat(request, { model, tools, ...settings }) {
   const messages = await convertToModelMessages((await request.json()).messages);
-  const { stream } = streamText({ model, tools, messages, abortSignal: request.signal, ...settings });
+  const { stream } = streamText({ model, tools, messages, abortSignal: request.signal, onError() {}, ...settings });
   const response = createUIMessageStreamResponse({ stream: toUIMessageStream({ stream, tools, onError }) });
   return filterStream(response, options);
 }

@@ -2,6 +2,7 @@
 import { safely } from "../flatten.js";
 import type { Shapes } from "../options.js";
 import type { Action, Kind, Reason } from "../types.js";
+import type { Purpose } from "./filter.js";
 import { raisedOf } from "./raised.js";
 import { isRequestBodyError } from "./request-body.js";
 import {
@@ -108,7 +109,7 @@ export function answer(
   request: AnyRequest | undefined,
   call: string,
   added: [string, string][],
-): Answer | { isClean: boolean } {
+): Answer | { purpose: Purpose } {
   return edge.use(
     request,
     (server) => JSON.parse(server.answer(call)),

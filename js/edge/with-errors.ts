@@ -2,16 +2,15 @@ import { safely } from "../flatten.js";
 import { FUNCTION, checkValue, codedError, type Shapes } from "../options.js";
 import { isResponse } from "../response.js";
 import { filterResponse } from "./body.js";
+import { answerFailed, originalOf } from "./failed-response.js";
 import {
   addedHeaders,
-  answer,
   answerThrown,
   keepAlive,
   problemResponse,
   problemShapes,
   type ProblemOptions,
 } from "./problem.js";
-import { readStart } from "./read-start.js";
 import { watchBody } from "./request-body.js";
 import { edgeOf } from "./server.js";
 
@@ -30,14 +29,6 @@ const SAMPLE = JSON.stringify({
 /** Next throws to redirect, and must catch that itself. */
 function isNextSignal(thrown: unknown): boolean {
   return safely(() => (thrown as { digest: string }).digest.startsWith("NEXT_")) === true;
-}
-
-/** The app's own values come first. */
-function withHeaders(response: Response, added: [string, string][]): Response {
-  const missing = added.filter(([name]) => !response.headers.has(name));
-  const copy = missing.length > 0 ? new Response(response.body, response) : response;
-  for (const [name, value] of missing) copy.headers.append(name, value);
-  return copy;
 }
 
 /**
@@ -67,20 +58,16 @@ export function withErrors<Incoming extends Request, Rest extends unknown[]>(
     }
   }
 
-  async function answerResponse(response: Response, request: Request, rest: Rest): Promise<Response> {
+  async function answerResponse(given: Response, request: Request, rest: Rest): Promise<Response> {
+    const [response, added] = originalOf(given);
     if (response.status > 0 && (await isLeftAlone(response, request)))
       return filterResponse(response, "secrets", edge, request);
-    const { status, url } = response;
-    const headers = addedHeaders(options, request);
-    const head = { status, url, headers: safely(() => [...response.headers]), ...(await readStart(response)) };
-    const answered = answer(edge, request, JSON.stringify({ response: head, headers }), headers);
-    if ("isClean" in answered) {
-      return filterResponse(withHeaders(response, headers), answered.isClean ? "secrets" : "refusal", edge, request);
-    }
-    // An unread body would hold upstream's connection open. One that the hook has begun to read refuses the cancel.
-    const discard = (): unknown => safely(() => response.body?.cancel().catch(() => undefined));
-    keepAlive(edge.report(response, answered.incident, request).then(discard), rest);
-    return problemResponse(answered, request);
+    const { safe, reported } = await answerFailed(response, edge, request, [
+      ...added,
+      ...addedHeaders(options, request),
+    ]);
+    if (reported) keepAlive(reported, rest);
+    return safe;
   }
 
   return async function (this: unknown, request, ...rest) {

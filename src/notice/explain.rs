@@ -220,7 +220,13 @@ impl Explainer {
 
     /// A notice that holds nothing of any error.
     #[cfg(feature = "server")]
-    pub(crate) fn advice(&self, kind: Kind, topic: Topic, scope: crate::decode::ErrorScope, retry_after_ms: Option<u32>) -> Notice {
+    pub(crate) fn advice(
+        &self,
+        kind: Kind,
+        topic: Topic,
+        scope: crate::decode::ErrorScope,
+        retry_after_ms: Option<u32>,
+    ) -> Notice {
         self.worded(Notice { retry_after_ms, ..self.blank(kind, topic, scope) })
     }
 

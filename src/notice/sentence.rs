@@ -43,7 +43,9 @@ pub fn own(evidence: &Evidence, verdict: &Verdict, audience: Audience, sanitizer
     // The whole message is sanitized, since a wrapper's words may be what marks a secret.
     let message = sanitizer.sanitize(evidence.message().filter(|it| it.len() <= 8 * MAX_CHARACTERS)?);
     let sentence = unwrapped(&message);
-    let is_unfit = |word: &str| evidence.status.is_some() && as_status(word) == evidence.status || is_guess && TECHNICAL.contains(word);
+    let is_unfit = |word: &str| {
+        evidence.status.is_some() && as_status(word) == evidence.status || is_guess && TECHNICAL.contains(word)
+    };
     let is_shown = is_plain(sentence, least_words) && !words_of(sentence).any(is_unfit);
     is_shown.then(|| sanitizer.sanitize(sentence))
 }

@@ -16,7 +16,7 @@ fn name(meaning: Meaning) -> &'static str {
         Meaning::Data => "data",
         Meaning::State(state) => state.name(),
         Meaning::NamedState => "named",
-        Meaning::End => "end",
+        Meaning::End | Meaning::Finish => "end",
     }
 }
 

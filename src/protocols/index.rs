@@ -13,7 +13,7 @@ pub struct Index {
     fields: Vec<Index>,
     any_field: Option<Box<Index>>,
     literals: Vec<(Word, usize)>,
-    /// An empty one stands for any value.
+    /// An empty one stands for any value but null.
     wildcards: Vec<(&'static str, usize)>,
 }
 
@@ -77,7 +77,9 @@ impl Index {
                 .for_each(|&(_, number)| add(candidates, number));
         }
         for &(wanted, number) in &self.wildcards {
-            if wanted.is_empty() || is_label && fits_wildcards(wanted, value.label()) {
+            if wanted.is_empty() && value.source() != "null"
+                || is_label && !wanted.is_empty() && fits_wildcards(wanted, value.label())
+            {
                 add(candidates, number);
             }
         }

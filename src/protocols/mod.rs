@@ -49,6 +49,8 @@ pub struct Reading<'a> {
     pub state: Option<RunState>,
     /// The answer is complete, or was stopped on purpose. Only a build with the server finds out.
     pub is_end: bool,
+    /// One of its choices has finished. The same.
+    pub has_finish: bool,
 }
 
 /// Reads one event, or a list of them: its first failure and its last state.
@@ -58,8 +60,8 @@ pub fn read(event: Event) -> Reading {
     }
     let mut all = Reading::default();
     for (_, item) in event.payload.entries().filter(|(_, item)| item.is_object()) {
-        let Reading { failure, state, is_end } = read_one(Event::of(item));
-        all = Reading { failure: all.failure.or(failure), state: state.or(all.state), is_end };
+        let reading = read_one(Event::of(item));
+        all = Reading { failure: all.failure.or(reading.failure), state: reading.state.or(all.state), ..reading };
     }
     all
 }
@@ -78,9 +80,14 @@ fn read_one(event: Event) -> Reading {
             }
         }
         #[cfg(feature = "server")]
-        for sign in PROTOCOLS.iter().flat_map(|protocol| [protocol.ends, protocol.aborts]).flatten() {
-            index.add(sign.pattern, all.len());
-            all.push((COMMON, Meaning::End, sign.pattern));
+        {
+            let ends = PROTOCOLS.iter().flat_map(|protocol| [protocol.ends, protocol.aborts]).flatten();
+            for (meaning, pattern) in
+                ends.map(|it| (Meaning::End, it.pattern)).chain([(Meaning::Finish, "choices.*.finish_reason")])
+            {
+                index.add(pattern, all.len());
+                all.push((COMMON, meaning, pattern));
+            }
         }
         (index, all)
     });
@@ -93,6 +100,7 @@ fn read_one(event: Event) -> Reading {
             Meaning::State(state) => reading.state = reading.state.or(Some(state)),
             Meaning::NamedState => reading.state = reading.state.or(RunState::from_name(found.value.label())),
             Meaning::End => reading.is_end = true,
+            Meaning::Finish => reading.has_finish = true,
             _ if reading.failure.is_some() => {}
             Meaning::Error if protocol == COMMON => {
                 let refined = common::SCOPES.iter().find(|row| event.find(row.pattern).is_some());
@@ -136,9 +144,16 @@ mod tests {
     #[test]
     fn every_sign_holds_of_its_example_which_is_no_failure() {
         for protocol in PROTOCOLS {
-            assert!(protocol.error_bodies.iter().all(|sign| holds(sign.pattern, sign.example)), "{}", protocol.name);
-            let table::Protocol { signature, starts, idle, ends, aborts, cuts, recalls, .. } = *protocol;
-            for sign in [signature, starts, idle, ends, aborts, cuts, recalls].into_iter().flatten() {
+            assert!(
+                protocol.error_bodies.iter().chain(protocol.refusals).all(|sign| holds(sign.pattern, sign.example)),
+                "{}",
+                protocol.name
+            );
+            let table::Protocol { signature, starts, idle, ends, aborts, cuts, recalls, promises_end, pieces, .. } =
+                *protocol;
+            for sign in
+                [signature, starts, idle, ends, aborts, cuts, recalls, promises_end, pieces].into_iter().flatten()
+            {
                 assert!(holds(sign.pattern, sign.example), "{}", sign.example);
                 assert!(read(Event::of(Json::new(sign.example))).failure.is_none(), "{}", sign.example);
             }

@@ -23,6 +23,9 @@ pub enum Meaning {
     /// One of a table's `ends` or `aborts`.
     #[allow(dead_code, reason = "only the server looks for them")]
     End,
+    /// A choice has finished, which ends a stream only if nothing follows.
+    #[allow(dead_code, reason = "only the server looks for it")]
+    Finish,
 }
 
 pub struct Row {
@@ -61,6 +64,10 @@ pub struct Protocol {
     pub starts: &'static [Sign],
     /// Events that carry none of the answer, and may come at any time.
     pub idle: &'static [Sign],
+    /// A stream that has had one of these is cut if it closes before an end, or before a choice has finished.
+    pub promises_end: &'static [Sign],
+    /// Where an event has its piece of the answer's text.
+    pub pieces: &'static [Sign],
     /// The answer is complete.
     pub ends: &'static [Sign],
     /// The server has stopped the answer on purpose.
@@ -73,6 +80,8 @@ pub struct Protocol {
     pub allows_new_fields: bool,
     /// What the body of a provider's error response has, and an app's own is unlikely to.
     pub error_bodies: &'static [Sign],
+    /// Error responses whose status and shape clients act on. Only their words change, as an error event's do.
+    pub refusals: &'static [Sign],
     /// A value that the last event needs from the earlier ones, or from the request.
     pub recalls: &'static [Sign],
     pub last_event: LastEvent,
@@ -85,12 +94,15 @@ impl Protocol {
         rows: &[],
         starts: &[],
         idle: &[],
+        promises_end: &[],
+        pieces: &[],
         ends: &[],
         aborts: &[],
         cuts: &[],
         keeps: "",
         allows_new_fields: true,
         error_bodies: &[],
+        refusals: &[],
         recalls: &[],
         last_event: LastEvent { name: "error", data: r#"{"type":"error","error":$error}"# },
     };

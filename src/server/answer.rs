@@ -12,7 +12,6 @@ use crate::base::text::{Set, Text, part};
 use crate::base::to_json::{Object, Raw, to_json};
 use crate::decode::{ErrorScope, Evidence, as_status};
 use crate::notice::advice::Topic;
-use crate::protocols::Event;
 
 pub(super) struct Answer {
     pub incident: Incident,
@@ -31,22 +30,31 @@ impl Server {
     /// | `isClientGone`, `isRequestBody` | The request was aborted; the error is that its body cannot be parsed |
     /// | `headers` | For every error response. Headers are always `[[name, value], …]`. |
     /// | `needsProblem` | The caller cannot send the response's own body |
+    /// | `sent` | `{status, reference}`, if the client has those already |
     ///
-    /// It gives `{status, headers, body, incident}`. Or it gives `{isClean}`, if the response is the app's own: that
-    /// goes through [`filter`](Self::filter) as a `refusal`, unless it is clean and may leave untouched.
+    /// It gives `{status, headers, body, incident}`. Or it gives `{purpose}`, if the response is to go through a
+    /// [`filter`](Self::filter) with that purpose: the app's own 4xx, or a refusal that a protocol's client acts on.
     pub fn answer(&self, call: &str) -> String {
         let (settings, call) = (&self.0, Json::new(call));
-        let answer = match call.get("response") {
-            Some(response) => settings.answer_response(response, is_set(call, "needsProblem")),
-            None => Some(settings.answer_thrown(call)),
-        };
-        match (answer, call.get("response").unwrap_or_default()) {
-            (Some(answer), _) => settings.problem(answer, Headers::of(call.get("headers"))),
-            (None, response) => {
-                let mut filter = self.filter("refusal", response.source(), "[]");
+        let response = call.get("response");
+        let answer = response.map_or_else(
+            || Ok(settings.answer_thrown(call)),
+            |it| settings.answer_response(it, is_set(call, "needsProblem")),
+        );
+        match (answer, response.unwrap_or_default()) {
+            (Ok(mut answer), _) => {
+                if let Some(sent) = call.get("sent") {
+                    answer.incident.status = status_of(sent).unwrap_or(500);
+                    answer.incident.reference = sent.get_text("reference").into_owned();
+                }
+                settings.problem(answer, Headers::of(call.get("headers")))
+            }
+            (Err(purpose), response) => {
                 let body = response.get_text("body");
-                let is_clean = !is_set(response, "isCut") && filter.push(body.as_bytes(), true).is_none();
-                to_json(&Object(&[("isClean", &is_clean)]))
+                let is_unchanged =
+                    || self.filter(purpose, response.source(), "[]").push(body.as_bytes(), true).is_none();
+                let is_clean = purpose == "refusal" && !is_set(response, "isCut") && is_unchanged();
+                to_json(&Object(&[("purpose", &if is_clean { "secrets" } else { purpose }), ("isClean", &is_clean)]))
             }
         }
     }
@@ -89,8 +97,8 @@ impl Settings {
         self.own.classifier.unauthorized == Some(Unauthorized::Provider)
     }
 
-    /// `None` if the response is the app's own answer.
-    fn answer_response(&self, response: Json, needs_problem: bool) -> Option<Answer> {
+    /// The error is the purpose of a filter that is to take the place of a problem.
+    fn answer_response(&self, response: Json, needs_problem: bool) -> Result<Answer, &'static str> {
         let status = status_of(response).unwrap_or(500);
         let mut headers = Headers::of(response.get("headers"));
         let text = response.get_text("body");
@@ -125,18 +133,17 @@ impl Settings {
                 incident.status = status;
             }
         } else if !is_fetched && !is_providers {
-            needs_problem.then_some(())?;
+            needs_problem.then_some(()).ok_or("refusal")?;
             incident = Incident { status, is_logged: false, ..self.incident(&evidence, &source, Origin::Exposed) };
-        } else if status == 404 && Event::of(body).find("jsonrpc error").is_some() {
-            // An MCP client starts a new session on it.
-            incident.status = status;
+        } else if status < 500 && status != 401 && !incident.is_masked && origin::is_protocols_refusal(body) {
+            return Err("errors");
         } else if incident.notice.kind == Kind::Cancelled {
             self.blame_server(&mut incident, true);
         }
         if is_fetched || incident.is_masked {
             headers.keep_harmless(!is_fetched);
         }
-        Some(Answer { incident, headers, exposed })
+        Ok(Answer { incident, headers, exposed })
     }
 
     fn answer_thrown(&self, call: Json) -> Answer {

@@ -6,6 +6,7 @@ use super::ending::Ending;
 use super::events::{Events, Source};
 use super::headers::Headers;
 use super::secrets::{Mask, SecretFilter};
+use super::spelled::Spelled;
 use super::text::{self, Prose};
 use super::{Server, binary, origin};
 use crate::base::json::Json;
@@ -21,6 +22,9 @@ const MAX_EVENT_BYTES: usize = 2 << 20;
 /// Amazon's own limit for a message, which must be held whole.
 const MAX_MESSAGE_BYTES: usize = 16 << 20;
 
+/// The error of a stream that closes cleanly, but too early.
+const INTERRUPTION: &str = r#"{"error":{"code":"stream_interrupted","message":"the stream closed before its end"}}"#;
+
 static BEFORE_START: Set = SPACE.with("\u{feff}");
 
 /// Makes a body safe as it streams. It gives the same result wherever the chunks split.
@@ -30,6 +34,8 @@ pub struct BodyFilter {
     headers: Headers,
     events: Events,
     secrets: SecretFilter,
+    /// Only if there are named secrets.
+    spelled: Option<Spelled>,
     /// The start of an event.
     held: Vec<u8>,
     /// Part of the event under way has left already.
@@ -98,6 +104,7 @@ impl Server {
             headers,
             events,
             secrets,
+            spelled: (!self.0.secrets.is_empty()).then(|| Spelled::new(&self.0.secrets)),
             held: Vec::new(),
             is_overlong: false,
             is_at_line_start: true,
@@ -126,7 +133,13 @@ impl BodyFilter {
         let mut output = Vec::with_capacity(chunk.len());
         self.read(chunk, is_last, &mut output);
         self.is_at_line_start = output.last().map_or(self.is_at_line_start, |byte| matches!(byte, b'\n' | b'\r'));
-        let output = self.secrets.push(&output, is_last).unwrap_or(output);
+        let mut output = self.secrets.push(&output, is_last).unwrap_or(output);
+        if is_last
+            && self.events.ending.is_unfinished()
+            && matches!(self.body, Body::Events(Splitter::Lines(_)) | Body::Binary(true))
+        {
+            output.extend(self.fail(INTERRUPTION).unwrap_or_default());
+        }
         (output != chunk || !self.events.incidents.is_empty()).then_some(output)
     }
 
@@ -201,8 +214,15 @@ impl BodyFilter {
                     self.add_to_event(&chunk[start..end], true, output);
                     start = end;
                 }
+                let whole_events = output.len();
                 self.add_to_event(&chunk[start..], is_last, output);
                 self.body = Body::Events(splitter);
+                if is_last && self.events.ending.is_unfinished() && !matches!(splitter, Splitter::Document { .. }) {
+                    // Half an event would swallow the last one.
+                    output.truncate(whole_events);
+                } else if let Some(spelled) = self.spelled.as_mut().filter(|_| is_last) {
+                    spelled.flush(output);
+                }
             }
             Body::Frames => self.add_to_event(chunk, is_last, output),
             Body::RefusalInJson => {
@@ -237,15 +257,25 @@ impl BodyFilter {
         }
         self.is_overlong |= self.held.len() + bytes.len() > MAX_EVENT_BYTES;
         if is_end && self.held.is_empty() && !self.is_overlong {
-            return self.events.push(settings, bytes, output);
+            return self.add_event(bytes, output);
         }
         self.held.extend_from_slice(bytes);
         if self.is_overlong && (is_end || self.held.len() > MAX_EVENT_BYTES) {
+            self.spelled.iter_mut().for_each(|it| it.flush(output));
             let done = self.events.scanner.push(settings, &self.held, is_end, output);
             self.held = self.held.split_off(done);
             self.is_overlong = !is_end;
         } else if is_end {
-            self.events.push(settings, &std::mem::take(&mut self.held), output);
+            let event = std::mem::take(&mut self.held);
+            self.add_event(&event, output);
+        }
+    }
+
+    fn add_event(&mut self, event: &[u8], output: &mut Vec<u8>) {
+        let start = output.len();
+        self.events.push(&self.server.0, event, output);
+        if let (Some(spelled), Body::Events(Splitter::Lines(_))) = (&mut self.spelled, &self.body) {
+            spelled.push(&output.split_off(start), self.events.ending.protocol, output);
         }
     }
 
@@ -275,7 +305,7 @@ impl BodyFilter {
         }
         self.held.drain(..start);
         // Half a message fails in the client, as it would have. Its payload may hold half a secret.
-        if is_last {
+        if is_last && !self.events.ending.is_unfinished() {
             output.extend(self.held.drain(..).take(4));
         }
     }

@@ -321,6 +321,10 @@ impl Scanner {
             Self { layer: self.layer + 1, ..Self::new(Strength::Nothing) }.hide(settings, &content)
         } else if is_secret() {
             Rule::Credential.placeholder().into()
+        } else if let Some(masked) =
+            (text.strength == Strength::Everything).then(|| settings.masked(&content)).flatten()
+        {
+            masked.into()
         } else {
             String::from(sanitizer.sanitize(&content)).into()
         };

@@ -16,7 +16,7 @@ const MAX_TELLING_EVENTS: usize = 8;
 /// What a stream has shown so far.
 #[derive(Default)]
 pub struct Ending {
-    protocol: Option<&'static Protocol>,
+    pub protocol: Option<&'static Protocol>,
     events: usize,
     pub framing: Option<Framing>,
     recalled: Option<String>,
@@ -24,6 +24,8 @@ pub struct Ending {
     pub is_over: bool,
     /// It says where to go on, so its client reconnects after a break, but not after an error event.
     pub is_resumable: bool,
+    /// Its protocol has promised an end, and no choice has finished since.
+    awaits_end: bool,
 }
 
 impl Ending {
@@ -42,7 +44,7 @@ impl Ending {
     }
 
     /// `is_last` says that the event is an end or a fatal error.
-    pub fn read(&mut self, packet: &Packet, is_last: bool) {
+    pub fn read(&mut self, packet: &Packet, is_last: bool, has_finish: bool) {
         let event = packet.event();
         self.is_resumable |= packet.has_id;
         if packet.name.is_empty() && packet.payload.is_empty() {
@@ -51,10 +53,13 @@ impl Ending {
         self.framing = self.framing.or(Some(packet.framing));
         self.events += 1;
         if self.events <= MAX_TELLING_EVENTS {
-            self.recognise(event)
+            self.recognise(event);
+            let promises = self.protocol.map_or(&[][..], |it| it.promises_end);
+            self.awaits_end |= promises.iter().any(|sign| event.find(sign.pattern).is_some());
         } else {
-            self.recall(event)
+            self.recall(event);
         }
+        self.awaits_end &= !has_finish;
         if is_last || event.payload.source() == "[DONE]" {
             self.is_over = true;
         } else if self.is_over {
@@ -62,6 +67,11 @@ impl Ending {
             self.is_over = !PROTOCOLS.iter().flat_map(|it| it.starts).any(|sign| event.find(sign.pattern).is_some())
                 && event.find("choices|candidates").is_none();
         }
+    }
+
+    /// Whether a clean close now would pass half an answer off as whole.
+    pub fn is_unfinished(&self) -> bool {
+        self.awaits_end && !self.is_over && !self.is_resumable
     }
 
     /// The name and the payload of an event that tells of `incident`.

@@ -1,11 +1,12 @@
 //! Makes one whole event safe. Its framing reaches the client as it was.
 
+use super::Settings;
 use super::answer::without_cut_word;
 use super::data::{MAX_TEXT_BYTES, Scanner, Strength};
 use super::ending::Ending;
 use super::incident::{Incident, Origin};
 use super::rewrite::Rewriter;
-use super::{Settings, text};
+use super::text::{self, offset};
 use crate::base::json::Json;
 use crate::base::text::{boundary, part};
 use crate::decode::{Evidence, frame};
@@ -47,7 +48,7 @@ impl Events {
         let reading = protocols::read(packet.event());
         let failure = reading.failure.filter(|failure| self.is_known(failure, &packet));
         let is_fatal = failure.is_some_and(|it| matches!(it.meaning, Meaning::Error | Meaning::RunError));
-        self.ending.read(&packet, reading.is_end || is_fatal);
+        self.ending.read(&packet, reading.is_end || is_fatal, reading.has_finish);
 
         let mut payload = None;
         if let Some(failure) = failure.filter(|it| it.meaning != Meaning::FailedFinish || !self.has_failed) {
@@ -100,13 +101,8 @@ impl Events {
         let end = boundary(source, MAX_TEXT_BYTES);
         let source = if end < source.len() { without_cut_word(part(source, 0, end)) } else { source };
         let evidence = frame::evidence_of(Failure { subject: Json::new(source), ..failure }, framing);
-        settings.incident(&evidence, source, if settings.is_upstream_the_app { Origin::Own } else { Origin::Upstream })
+        settings.incident(&evidence, source, settings.origin_of_events())
     }
-}
-
-/// Where `inner` begins, if it is a slice of `outer`.
-fn offset(inner: &str, outer: &str) -> Option<usize> {
-    inner.as_ptr().addr().checked_sub(outer.as_ptr().addr()).filter(|&start| start < outer.len())
 }
 
 /// `event` with another payload. Its comments, unknown fields and further arguments go, since they may say more.

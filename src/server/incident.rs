@@ -72,6 +72,17 @@ impl Settings {
         self.incident(&Evidence::of_value(error), error.source(), origin)
     }
 
+    pub(super) fn origin_of_events(&self) -> Origin {
+        if self.is_upstream_the_app { Origin::Own } else { Origin::Upstream }
+    }
+
+    /// What a customer reads in place of a tool's words that name a fault which only the operator can mend.
+    pub(super) fn masked(&self, words: &str) -> Option<String> {
+        let is_sentence = self.own.audience == Audience::Customer && words.contains(' ');
+        let incident = is_sentence.then(|| self.incident(&Evidence::of_text(words), words, Origin::Upstream))?;
+        incident.is_masked.then_some(incident.outward.message)
+    }
+
     /// Tells the client only that the server has failed.
     pub(super) fn blame_server(&self, incident: &mut Incident, retryable: bool) {
         let topic = if retryable { Topic::Kind } else { Topic::OurSide };

@@ -17,6 +17,7 @@ mod problem;
 mod rewrite;
 mod secrets;
 mod socket;
+mod spelled;
 mod spellings;
 mod status;
 mod text;

@@ -57,6 +57,11 @@ pub fn is_copy(status: u16, headers: &Headers, body: Json, notice: &Notice) -> b
         && (is_untyped && is_document || has("request_id") || notice.is_providers)
 }
 
+/// An MCP client starts a new session on a 404, and an A2A client finds its error's class in the details.
+pub fn is_protocols_refusal(body: Json) -> bool {
+    PROTOCOLS.iter().flat_map(|it| it.refusals).any(|sign| Event::of(body).find(sign.pattern).is_some())
+}
+
 /// What a provider refuses a request for, and the client can act on.
 pub fn is_refusal(kind: Kind) -> bool {
     matches!(kind, Kind::ContextLength | Kind::ContentPolicy | Kind::RateLimit | Kind::Quota)

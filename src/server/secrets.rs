@@ -99,6 +99,10 @@ impl SecretFilter {
         Some(output)
     }
 
+    pub fn is_holding(&self) -> bool {
+        !self.held.is_empty()
+    }
+
     fn next_candidate(&self, bytes: &[u8], mut at: usize) -> usize {
         while at < bytes.len() {
             if self.first_bytes.has(bytes[at])

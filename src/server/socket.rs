@@ -1,6 +1,5 @@
 //! The close of a socket. Its frames go through a [`BodyFilter`](super::BodyFilter).
 
-use super::incident::Origin;
 use super::{Server, status};
 use crate::base::json::Json;
 use crate::base::model::Kind;
@@ -19,8 +18,7 @@ impl Server {
         let incident = match call.get("error") {
             Some(_) => Some(settings.thrown(call)),
             None if matches!(code, 1000 | 1005) => None,
-            None if settings.is_upstream_the_app => Some(settings.incident_of(call, Origin::Own)),
-            None => Some(settings.incident_of(call, Origin::Upstream)),
+            None => Some(settings.incident_of(call, settings.origin_of_events())),
         };
         let (code, words, tags) = match &incident {
             Some(it) if it.is_masked => (1011, it.outward.title.clone(), it.tags(false)),

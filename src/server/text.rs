@@ -25,6 +25,11 @@ pub fn contains(text: &str, wanted: &str) -> bool {
     Text(text.as_bytes()).position(0, wanted.as_bytes()).is_some()
 }
 
+/// Where `inner` begins, if it is a slice of `outer`.
+pub fn offset(inner: &str, outer: &str) -> Option<usize> {
+    inner.as_ptr().addr().checked_sub(outer.as_ptr().addr()).filter(|&start| start < outer.len())
+}
+
 /// `old` is not empty.
 pub fn replace(text: &str, old: &str, new: &str) -> String {
     let (mut output, mut copied) = (String::new(), 0);

@@ -13,7 +13,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import { NodeHttpHandler } from "@smithy/node-http-handler";
 import express from "express";
 import { createDispatcher, explain } from "softland";
-import { filterStream } from "softland/edge";
+import { filterStream, withErrors } from "softland/edge";
 import { secret } from "../support/cases.js";
 import { serveApp, serveRoute } from "./app.js";
 
@@ -162,7 +162,10 @@ for (const [protocolBinding, handler, Factory] of [
     );
     const bodies = [];
     const fetchImpl = async (...call) => {
-      const response = filterStream(await fetch(...call), quiet);
+      const response = await withErrors(
+        async () => filterStream(await fetch(...call), quiet),
+        quiet,
+      )(new Request(agent.url));
       bodies.push(response.clone().text());
       return response;
     };

@@ -291,3 +291,90 @@ test("whether to retry reaches the client, also when only the message travels", 
     assert.deepEqual([body.retryable, explain(body.error.message).retryable], Array(2).fill(explain(error).retryable));
   }
 });
+
+test("filterStream alone answers a provider's failed response, and leaves the finer status to withErrors", async (t) => {
+  const { url } = await serve(t, (request, response) => {
+    const error =
+      request.url === "/401" ? { message: `Bad key ${key}` } : { message: "No credit", code: "insufficient_quota" };
+    response.writeHead(Number(request.url.slice(1)), { "x-org": "theirs" }).end(JSON.stringify({ error }));
+  });
+  for (const [path, status, finer, kind] of [
+    ["/401", 502, 502, "provider_auth"],
+    ["/429", 429, 402, "quota"],
+  ]) {
+    const heard = [];
+    const options = { onError: (_, { reference }) => heard.push(reference) };
+    const open = async () => filterStream(await fetch(url + path), options);
+    const [alone, wrapped] = [await open(), await answer(open, options)];
+    const notices = [await explainResponse(wrapped), await explainResponse(alone)];
+    assert.deepEqual([alone.status, wrapped.status, alone.headers.get("x-org")], [status, finer, null]);
+    assert.deepEqual(
+      notices.map((it) => [it.kind, it.requestId]),
+      heard.map((reference) => [kind, reference]),
+    );
+    assert.ok(!(await alone.text()).includes(key));
+  }
+});
+
+test("an MCP server's 404 keeps its status and its shape through a gateway", async () => {
+  const body = { jsonrpc: "2.0", id: null, error: { code: -32001, message: "Session not found at gpu-7" } };
+  const response = await answer(() => Response.json(body, { status: 404, headers: { via: "1.1 upstream" } }));
+  const { jsonrpc, error } = await response.json();
+  assert.deepEqual(
+    [response.status, jsonrpc, error.code, error.message.includes("gpu-7")],
+    [404, "2.0", -32001, false],
+  );
+});
+
+test("a stream that closes cleanly before the end that it promised ends in an error", async () => {
+  const choice = (delta, finish_reason = null) => ({ choices: [{ delta, finish_reason }] });
+  for (const [start, end] of [
+    [choice({ role: "assistant" }), choice({}, "tool_calls")],
+    [{ type: "message_start", message: { id: "m" } }, { type: "message_stop" }],
+    [{ type: "RUN_STARTED" }, { type: "RUN_FINISHED" }],
+    [{ type: "response.created" }, { type: "response.completed" }],
+  ]) {
+    const through = (text) => filterStream(typed("text/event-stream", event(start) + text), quiet).text();
+    for (const whole of [event(end), event(end).trim()]) assert.equal(await through(whole), event(start) + whole);
+    for (const cut of ["", 'data: {"ty']) {
+      const last = (await through(cut)).slice(event(start).length);
+      assert.equal(createDispatcher().dispatch(last).reason, "stream_interrupted", last);
+    }
+  }
+});
+
+test("a named secret that a model spells over several events does not leave, and its first letters do", async () => {
+  for (const [eventOf, textOf] of [
+    [(content) => ({ choices: [{ delta: { content } }] }), (it) => it.choices[0].delta.content],
+    [(delta) => ({ type: "text-delta", id: "0", delta }), (it) => it.delta],
+    [(text) => ({ candidates: [{ content: { parts: [{ text }] } }] }), (it) => it.candidates[0].content.parts[0].text],
+  ]) {
+    const bodyOf = (text) =>
+      text
+        .match(/[^]{1,3}/g)
+        .map((piece) => `${event(eventOf(piece))}: ping\n\n`)
+        .join("");
+    const through = (text) => filterStream(typed("text/event-stream", bodyOf(text)), { secrets: [key] }).text();
+    const events = (await through(`It is\n${key}.`)).match(/\{.*\}/g);
+    assert.equal(events.map((it) => textOf(JSON.parse(it))).join(""), "It is\n[secret].");
+    const harmless = `Keys begin ${key.slice(0, 12)} as does ${key.slice(0, 5)}`;
+    assert.equal(await through(harmless), bodyOf(harmless));
+  }
+});
+
+test("each error of an event has its own message, and a customer learns no cause from a tool", async () => {
+  const rewritten = async (data, options) =>
+    JSON.parse((await filterStream(new Response(event(data)), { ...quiet, ...options }).text()).slice(6));
+  const { errors } = await rewritten({
+    type: "error",
+    errors: [{ message: "Overloaded" }, { message: "Rate limit reached" }],
+  });
+  assert.deepEqual(
+    errors.map(({ message }) => explain(message).kind),
+    ["unavailable", "rate_limit"],
+  );
+  const tool = (errorText) =>
+    rewritten({ type: "tool-output-error", toolCallId: "1", errorText }, { audience: "customer" });
+  assert.doesNotMatch((await tool("You exceeded your current quota, check your plan")).errorText, /quota/);
+  assert.equal((await tool("No order has that number")).errorText, "No order has that number");
+});

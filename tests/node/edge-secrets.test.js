@@ -42,7 +42,7 @@ test("a named secret leaves in no header, status text or body of any response", 
   const response = (status) => new Response(`<p>${named}</p>`, { status, statusText: named, headers });
   const raised = createError(400, "No", { headers, errors: { [named]: "is wrong" } });
   const answers = [
-    ...[200, 302, 500].map((status) => filterStream(response(status), options)),
+    ...[200, 302, 400, 500].map((status) => filterStream(response(status), options)),
     ...[200, 302, 500].map((status) => withErrors(() => response(status), options)(request())),
     withErrors(() => response(422), { ...options, passThrough: () => true })(request()),
     withErrors(() => Promise.reject(raised), { ...options, kinds: { validation: { title: named } } })(request()),

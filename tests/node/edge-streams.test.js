@@ -166,11 +166,9 @@ test("a proxy closes both sockets when its client reads too slowly", async (t) =
   assert.equal((await once(browser, "close"))[0], 1013);
 });
 
-test("a response loses its length, and one that failed or is no text keeps its body", async () => {
+test("a response loses its length, and one that is no text keeps its body", async () => {
   const own = new Response(event({ error: key }), { headers: { "content-length": "9", "x-mine": "1" } });
   assert.deepEqual([...filterStream(own, quiet).headers.keys()], ["content-type", "x-mine"]);
-  const failed = new Response("no", { status: 500 });
-  assert.equal(filterStream(failed), failed);
   const audio = new Response("abc", { headers: { "content-type": "audio/pcm" } });
   assert.equal(filterStream(audio).body, audio.body);
   assert.throws(() => filterStream(null), { code: "invalid_option", field: "source" });

@@ -36,5 +36,8 @@ pub const PROTOCOL: Protocol = Protocol {
         ended!("context_id ") => r#"{"contextId":"c","status":{"state":"completed"}}"#;
     },
     keeps: "message_id|task_id|context_id|role|kind",
+    refusals: signs! {
+        "error.details.*.domain=a2a-protocol.org" => r#"{"error":{"details":[{"domain":"a2a-protocol.org"}]}}"#;
+    },
     ..Protocol::BASE
 };

@@ -34,5 +34,8 @@ pub const PROTOCOL: Protocol = Protocol {
     aborts: signs! { "outcome.type=cancelled type=RUN_FINISHED" => r#"{"type":"RUN_FINISHED","outcome":{"type":"cancelled"}}"#; },
     allows_new_fields: false,
     last_event: LastEvent { name: "", data: r#"{"type":"RUN_ERROR","message":$message,"code":$code}"# },
+    promises_end: signs! {
+        "type=RUN_STARTED" => r#"{"type":"RUN_STARTED"}"#;
+    },
     ..Protocol::BASE
 };

@@ -24,5 +24,8 @@ pub const PROTOCOL: Protocol = Protocol {
     aborts: signs! { "type=abort" => r#"{"type":"abort"}"#; },
     cuts: signs! { "type|event=finish finish_reason=interrupted" => r#"{"type":"finish","finishReason":"interrupted"}"#; },
     last_event: LastEvent { name: "", data: r#"{"type":"error","errorText":$message}"# },
+    promises_end: signs! {
+        "type=start-step" => r#"{"type":"start-step"}"#;
+    },
     ..Protocol::BASE
 };

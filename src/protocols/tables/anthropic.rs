@@ -25,5 +25,11 @@ pub const PROTOCOL: Protocol = Protocol {
     error_bodies: signs! {
         "type=error error.type=*_error|request_too_large" => r#"{"type":"error","error":{"type":"rate_limit_error"}}"#;
     },
+    promises_end: signs! {
+        "type=message_start message.id" => r#"{"type":"message_start","message":{"id":"m"}}"#;
+    },
+    pieces: signs! {
+        "delta.text|thinking|partial_json?" => r#"{"delta":{"text":"Hi"}}"#;
+    },
     ..Protocol::BASE
 };

@@ -22,5 +22,8 @@ pub const PROTOCOL: Protocol = Protocol {
     starts: signs! { "message_start?" => r#"{"messageStart":{"role":"assistant"}}"#; },
     ends: signs! { "message_stop?" => r#"{"messageStop":{"stopReason":"end_turn"}}"#; },
     last_event: LastEvent { name: "", data: r#"{"internalServerException":{"message":$message}}"# },
+    promises_end: signs! {
+        "message_start?" => r#"{"messageStart":{}}"#;
+    },
     ..Protocol::BASE
 };

@@ -18,5 +18,11 @@ pub const PROTOCOL: Protocol = Protocol {
         name: "message-end",
         data: r#"{"type":"message-end","delta":{"finish_reason":"ERROR","error":$message}}"#,
     },
+    promises_end: signs! {
+        "type=message-start" => r#"{"type":"message-start"}"#;
+    },
+    pieces: signs! {
+        "delta.message.content.text?" => r#"{"delta":{"message":{"content":{"text":"Hi"}}}}"#;
+    },
     ..Protocol::BASE
 };

@@ -44,6 +44,9 @@ pub const PROTOCOL: Protocol = Protocol {
     },
     idle: signs! { "type|event=ping|keepalive|heartbeat" => r#"{"type":"keepalive"}"#; },
     ends: signs! { "type|event=done|end" => r#"{"event":"end"}"#; },
+    pieces: signs! {
+        "delta|text|content|response|token?" => r#"{"delta":"Hi"}"#;
+    },
     ..Protocol::BASE
 };
 

@@ -21,5 +21,8 @@ pub const PROTOCOL: Protocol = Protocol {
         "error.details.*.domain=googleapis.com" => r#"{"error":{"details":[{"domain":"googleapis.com"}]}}"#;
     },
     last_event: LastEvent { name: "", data: r#"{"error":$error}"# },
+    pieces: signs! {
+        "candidates.*.content.parts.*.text?" => r#"{"candidates":[{"content":{"parts":[{"text":"Hi"}]}}]}"#;
+    },
     ..Protocol::BASE
 };

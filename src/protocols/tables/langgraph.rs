@@ -49,5 +49,8 @@ pub const PROTOCOL: Protocol = Protocol {
             => r#"{"type":"event","method":"lifecycle","params":{"namespace":[],"data":{"event":"completed"}}}"#;
     },
     last_event: LastEvent { name: "error", data: r#"{"error":"Error","message":$message,"reference":$reference}"# },
+    pieces: signs! {
+        "data.*.content?" => r#"{"event":"messages","data":[{"content":"Hi"},{}]}"#;
+    },
     ..Protocol::BASE
 };

@@ -32,5 +32,8 @@ pub const PROTOCOL: Protocol = Protocol {
         name: "message",
         data: r#"{"jsonrpc":"2.0","id":$recalled,"error":{"code":-32603,"message":$message,"reference":$reference}}"#,
     },
+    refusals: signs! {
+        "jsonrpc error" => r#"{"jsonrpc":"2.0","id":null,"error":{"code":-32001,"message":"Session not found"}}"#;
+    },
     ..Protocol::BASE
 };

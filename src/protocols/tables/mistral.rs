@@ -20,5 +20,11 @@ pub const PROTOCOL: Protocol = Protocol {
         name: "",
         data: r#"{"id":$reference,"model":"","choices":[{"index":0,"delta":{"content":""},"finish_reason":"error"}],"error":$error}"#,
     },
+    promises_end: signs! {
+        "choices.*.delta.role=assistant" => r#"{"choices":[{"delta":{"role":"assistant"}}]}"#;
+    },
+    pieces: signs! {
+        "choices.*.delta.content?" => r#"{"choices":[{"delta":{"content":"Hi"}}]}"#;
+    },
     ..Protocol::BASE
 };

@@ -23,5 +23,11 @@ pub const PROTOCOL: Protocol = Protocol {
             => r#"{"error":{"code":"insufficient_quota"}}"#;
         "object=error" => r#"{"object":"error","message":"No"}"#;
     },
+    promises_end: signs! {
+        "choices.*.delta.role=assistant" => r#"{"choices":[{"delta":{"role":"assistant"}}]}"#;
+    },
+    pieces: signs! {
+        "choices.*.delta.content?" => r#"{"choices":[{"delta":{"content":"Hi"}}]}"#;
+    },
     ..Protocol::BASE
 };

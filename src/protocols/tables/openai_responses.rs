@@ -40,5 +40,8 @@ pub const PROTOCOL: Protocol = Protocol {
         name: "error",
         data: r#"{"type":"error","sequence_number":$next,"code":$code,"message":$message,"param":null,"error":$error}"#,
     },
+    promises_end: signs! {
+        "type=response.created" => r#"{"type":"response.created"}"#;
+    },
     ..Protocol::BASE
 };
