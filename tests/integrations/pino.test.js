@@ -54,3 +54,8 @@ test("an ordinary line is unchanged", (t) => {
     linesOf(write, (destination) => pino({}, destination)),
   );
 });
+
+test("a large integer keeps its digits", () => {
+  const [line] = linesOf((logger) => logger.info({ orderId: 9007199254740993n }));
+  assert.equal(JSON.parse(line).orderId, "9007199254740993");
+});
