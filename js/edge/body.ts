@@ -8,8 +8,8 @@ import type { Edge } from "./server.js";
 
 const MAX_REQUEST_READ_MS = 1000;
 
-/** The secrets that a body was filtered for, so that wrappers around one another read it once. */
-const filtered = new WeakMap<ReadableStream, string>();
+/** @internal The secrets that a body was filtered for, so that wrappers around one another read it once. */
+export const filtered = new WeakMap<ReadableStream, string>();
 
 /** The request's JSON, if its body is unread. It may show the protocol, and has the id of a JSON-RPC call. */
 async function callOf(request: Request | undefined): Promise<unknown> {

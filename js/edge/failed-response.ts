@@ -1,6 +1,6 @@
 // What the client gets of a response with a failing status.
 import { safely } from "../flatten.js";
-import { filterResponse } from "./body.js";
+import { filterResponse, filtered } from "./body.js";
 import { answer, headersOf, problemResponse } from "./problem.js";
 import { readStart } from "./read-start.js";
 import type { Edge } from "./server.js";
@@ -60,6 +60,7 @@ export function standInFor(original: Response, edge: Edge, request: Request | un
   const headers = headersOf(first);
   // Only the body can tell a quota from a rate limit.
   headers.delete("x-should-retry");
+  filtered.set(body, edge.secretsKey);
   standIns.set(body, { original, names: [...headers.keys()] });
   return new Response(body, { status: first.status, headers });
 }

@@ -2,7 +2,7 @@
 import type { RunState } from "../types.js";
 import type { Meaning } from "./meaning.js";
 import { matcher } from "./pattern.js";
-import { COMMON_FAILURES, FAILURES, SCOPES, STATES } from "./tables.js";
+import { COMMON_FAILURES, FAILURES, LISTED, SCOPES, STATES } from "./tables.js";
 
 export type { Meaning };
 
@@ -23,6 +23,7 @@ const matchRows = /* @__PURE__ */ matcher<Row>(() => [
   ...STATES.map(([pattern, state]) => [pattern, { state }] as const),
 ]);
 
+const matchListed = /* @__PURE__ */ matcher(() => LISTED.map((pattern) => [pattern, true]));
 const matchScopes = /* @__PURE__ */ matcher(() => SCOPES);
 
 /** A server-sent event as its clients hand it on, with the payload's own fields beside. */
@@ -32,15 +33,16 @@ export function named(payload: unknown, name: string | undefined): unknown {
 }
 
 /** The failure in an event or a list of them, and the state that it announces. Undefined for an ordinary one. */
-export function meaningOf(event: unknown): EventReading | undefined {
+export function meaningOf(event: unknown, isListed = false): EventReading | undefined {
   if (typeof event !== "object" || event === null) return undefined;
   if (Array.isArray(event)) {
-    const readings = event.flatMap((item) => (Array.isArray(item) ? [] : (meaningOf(item) ?? [])));
+    const readings = event.flatMap((item) => (Array.isArray(item) ? [] : (meaningOf(item, true) ?? [])));
     return readings.find(({ meaning }) => meaning) ?? readings.at(-1);
   }
   const found = matchRows(event);
   if (found.length === 0) return undefined;
-  const failure = found.find(({ meaning }) => meaning.failure);
+  const isRow = isListed && matchListed(event).length === 0;
+  const failure = found.find(({ meaning }) => meaning.failure && !(isRow && meaning.isCommon));
   const announcement = found.find(({ meaning }) => meaning.state);
   const state = announcement?.meaning.state === "named" ? String(announcement.value) : announcement?.meaning.state;
   if (!failure || failure.meaning.failure === "data") return state ? { state } : undefined;

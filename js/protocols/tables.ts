@@ -108,6 +108,8 @@ export const COMMON_FAILURES: [pattern: string, meaning: Meaning | "data"][] = [
   ["state=error|rate_limited type=state|run_state|agent_state","run-error"],
 ];
 
+export const LISTED: string[] = ["type|event=error|exception","error|errors"];
+
 export const SCOPES: [pattern: string, meaning: Meaning][] = [
   ["tool_call_id|tool_use_id|tool_name","failed-step"],
   ["type|kind|event=tool*|mcp_*|subagent_*|on_tool_*","failed-step"],

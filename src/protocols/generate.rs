@@ -46,6 +46,7 @@ fn tables() -> String {
             .to_owned(),
         rows("FAILURES", failure, rows_of(&PROTOCOLS[..COMMON]).filter(|row| !is_state(row))),
         rows("COMMON_FAILURES", failure, rows_of(&PROTOCOLS[COMMON..]).filter(|row| !is_state(row))),
+        format!("\nexport const LISTED: string[] = {};\n", json!([common::DECLARED, common::LISTED])),
         rows("SCOPES", "Meaning", common::SCOPES.iter()),
         rows("STATES", r#"RunState | "named""#, rows_of(PROTOCOLS).filter(is_state)),
         signs("STARTS", |protocol| protocol.starts),

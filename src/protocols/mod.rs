@@ -60,7 +60,9 @@ pub fn read(event: Event) -> Reading {
     }
     let mut all = Reading::default();
     for (_, item) in event.payload.entries().filter(|(_, item)| item.is_object()) {
-        let reading = read_one(Event::of(item));
+        let mut reading = read_one(Event::of(item));
+        let is_marked = || [common::DECLARED, common::LISTED].iter().any(|it| Event::of(item).find(it).is_some());
+        reading.failure = reading.failure.filter(|failure| failure.protocol != COMMON || is_marked());
         all = Reading { failure: all.failure.or(reading.failure), state: reading.state.or(all.state), ..reading };
     }
     all

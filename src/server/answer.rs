@@ -54,7 +54,7 @@ impl Server {
                 let is_unchanged =
                     || self.filter(purpose, response.source(), "[]").push(body.as_bytes(), true).is_none();
                 let is_clean = purpose == "refusal" && !is_set(response, "isCut") && is_unchanged();
-                to_json(&Object(&[("purpose", &if is_clean { "secrets" } else { purpose }), ("isClean", &is_clean)]))
+                to_json(&Object(&[("purpose", &if is_clean { "secrets" } else { purpose })]))
             }
         }
     }

@@ -147,8 +147,8 @@ impl<'a> Rewriter<'a> {
                 return false;
             } else if container.is_object() {
                 self.write_field(output, (key.label(), value), has_message, zone, depth);
-            } else if value.get("message").is_some() && !output.ends_with('[') {
-                self.write_further_error(output, value, zone, depth + 1);
+            } else if value.get("message").is_some() && container.entries().nth(1).is_some() {
+                self.write_listed_error(output, value, zone, depth + 1);
             } else if value.is_container() {
                 self.write(output, value, zone, depth + 1);
             } else if zone == Zone::Error && value.is_string() {
@@ -179,7 +179,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Each error of a list has its own meaning. They share one reference.
-    fn write_further_error(&mut self, output: &mut String, error: Json, zone: Zone, depth: usize) {
+    fn write_listed_error(&mut self, output: &mut String, error: Json, zone: Zone, depth: usize) {
         let mut incident = self.settings.incident_of(error, self.settings.origin_of_events());
         incident.reference.clone_from(&self.incident.reference);
         let mut rewriter =

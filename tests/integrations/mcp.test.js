@@ -134,7 +134,7 @@ const authProvider = {
   redirectToAuthorization() {},
 };
 
-for (const [scenario, transport, type = Error] of [
+for (const [scenario, transport, type = Error, expected = MCP] of [
   ["a 401 over HTTP", (url) => new StreamableHTTPClientTransport(url)],
   ["a 401 over SSE", (url) => new SSEClientTransport(url)],
   [
@@ -142,7 +142,12 @@ for (const [scenario, transport, type = Error] of [
     (url) => new StreamableHTTPClientTransport(url, { authProvider }),
     UnauthorizedError,
   ],
-  ["a command that is missing", () => new StdioClientTransport({ command: "no-such-program" })],
+  [
+    "a command that is missing",
+    () => new StdioClientTransport({ command: "no-such-program" }),
+    Error,
+    { reason: "missing_dependency" },
+  ],
   ["a command that exits", () => new StdioClientTransport({ command: process.execPath, args: ["--eval", ""] })],
 ]) {
   test(`connecting: ${scenario}`, async (t) => {
@@ -151,7 +156,7 @@ for (const [scenario, transport, type = Error] of [
     const error = await new Client(INFO).connect(transport(new URL(url))).catch((error) => error);
     assert.ok(error instanceof type, error);
     dispatcher.showChatError(error);
-    assertShown(shown, MCP);
+    assertShown(shown, expected);
   });
 }
 

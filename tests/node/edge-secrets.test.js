@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
-import { brotliCompressSync, deflateSync, gzipSync, zstdCompressSync } from "node:zlib";
+import { brotliCompressSync, deflateSync, gzipSync, inflateSync, zstdCompressSync } from "node:zlib";
 import { UrlElicitationRequiredError } from "@modelcontextprotocol/sdk/types.js";
 import createError from "http-errors";
 import OpenAI from "openai";
@@ -103,7 +103,8 @@ test("a body that is still compressed is decoded and checked", async (t) => {
   const body = deflateSync(JSON.stringify({ error: { code: "insufficient_quota", message: named } }), { level: 0 });
   const failed = () => new Response(body, { status: 429, headers: { "content-encoding": "deflate" } });
   assert.equal((await (await withErrors(failed, quiet)(request())).json()).kind, "quota");
-  assert.equal((await filterStream(failed(), options).json()).error.message, "[secret]");
+  const again = inflateSync(await filterStream(failed(), options).arrayBuffer());
+  assert.equal(JSON.parse(again).error.message, "[secret]");
 });
 
 test("a code that is a secret elsewhere in its error does not leave", async () => {

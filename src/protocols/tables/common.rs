@@ -6,6 +6,9 @@ use crate::protocols::table::{Protocol, Row, rows, signs};
 /// An event whose own name is "error", as in SSE, Socket.IO, LangGraph and GraphQL's sockets.
 pub const DECLARED: &str = "type|event=error|exception";
 
+/// In a list, only this and [`DECLARED`] count. The other marks are what rows of jobs and logs have.
+pub const LISTED: &str = "error|errors";
+
 macro_rules! error_fields {
     ($holder:literal) => {
         concat!($holder, "error|errors|error_code|error_msg|error_message|error_text")
