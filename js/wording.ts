@@ -31,11 +31,15 @@ const UNITS = [
   ["minute", 60],
 ] as const;
 
+/** Making one costs more than all the rest of wording. */
+let latest: { tag: string; format: Intl.RelativeTimeFormat } | undefined;
+
 /** "in 2 minutes", rounded up so that nobody comes back too early. */
 function phraseWait(waitMs: number, tag = "en"): string | undefined {
   const seconds = Math.max(Math.ceil(waitMs / 1000), 1);
   const [unit, size] = UNITS.find(([, size]) => seconds === size || seconds > 1.5 * size) ?? ["second", 1];
-  return safely(() => new Intl.RelativeTimeFormat(cleanTag(tag)).format(Math.ceil(seconds / size), unit));
+  if (latest?.tag !== tag) latest = safely(() => ({ tag, format: new Intl.RelativeTimeFormat(cleanTag(tag)) }));
+  return latest?.format.format(Math.ceil(seconds / size), unit);
 }
 
 /** @internal */
