@@ -12,13 +12,15 @@ use wasm_bindgen_test::wasm_bindgen_test as test;
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 
 const LEAKS: [&str; 2] = [include_str!("cases/leaks.jsonl"), include_str!("cases/more-leaks.jsonl")];
-const ERRORS: [&str; 6] = [
+const ERRORS: [&str; 8] = [
     include_str!("cases/errors.jsonl"),
     include_str!("cases/more-errors.jsonl"),
     include_str!("cases/codes.jsonl"),
     include_str!("cases/lookalikes.jsonl"),
     include_str!("cases/causes.jsonl"),
     include_str!("cases/reported.jsonl"),
+    include_str!("cases/long-tail.jsonl"),
+    include_str!("cases/own-sentences.jsonl"),
 ];
 
 fn cases<const N: usize>(files: [&'static str; N]) -> impl Iterator<Item = Value> {
@@ -94,7 +96,9 @@ fn faults_of(notice: &Value, case: &Value) -> String {
         let Some(wanted) = expected.get(field) else { return false };
         !wanted.as_array().map_or(*wanted == notice[field], |choices| choices.contains(&notice[field]))
     };
-    let lacks_gist = case["gist"].as_str().is_some_and(|gist| !notice["details"].as_str().unwrap_or("").contains(gist));
+    let shown: &[&str] = if expected["sentence"] == true { &["message"] } else { &["message", "details"] };
+    let is_shown = |gist: &str| shown.iter().any(|field| notice[field].as_str().unwrap_or("").contains(gist));
+    let lacks_gist = case["gist"].as_str().is_some_and(|gist| !is_shown(gist));
     let faults = ["kind", "reason", "retryable", "retryAfterMs"].into_iter().filter(is_wrong);
     faults.chain(lacks_gist.then_some("details")).collect::<Vec<_>>().join(" ")
 }
@@ -107,7 +111,8 @@ fn error_cases() {
         let id = case["id"].as_str().unwrap();
         let notice: Value =
             notice_for(&explainer, &case["input"]).map_or(Value::Null, |it| it.to_json().parse().unwrap());
-        assert_eq!(faults_of(&notice, &case), missed["reported"][id].as_str().unwrap_or(""), "{id}: {notice}");
+        let known = missed["reported"][id].as_str().or(missed["long-tail"][id].as_str());
+        assert_eq!(faults_of(&notice, &case), known.unwrap_or(""), "{id}: {notice}");
     }
 }
 

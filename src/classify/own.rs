@@ -1,6 +1,6 @@
 //! An app's own `codes` and `phrases`.
 
-use crate::base::model::{Action, ConfigError, Kind};
+use crate::base::model::{Action, Kind};
 use crate::base::text::{Text, pieces};
 use crate::decode::{Code, Evidence};
 use crate::sanitize::respaced;
@@ -62,10 +62,10 @@ impl OwnRules {
     }
 
     /// A phrase matches from the start of a word, and may end inside one.
-    pub fn add_phrase(&mut self, phrase: &str, kind: Kind) -> Result<(), ConfigError> {
+    pub fn add_phrase(&mut self, phrase: &str, kind: Kind) -> Result<(), &'static str> {
         let mut words = normalise(&respaced(phrase));
         if words.len() < 4 {
-            return Err(ConfigError::new(&["phrases"], "must each have a word"));
+            return Err("must each have a word");
         }
         words.pop();
         self.phrases.push((words, kind));

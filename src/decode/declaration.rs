@@ -53,7 +53,8 @@ impl Declaration {
     pub(super) fn of_message(message: &str) -> Option<(Self, &str)> {
         let mut rest = message;
         let marker = take_tag(&mut rest, "softland:")?;
-        let (kind, wait) = marker.split_once(':').unwrap_or((marker, ""));
+        let colon = Text(marker.as_bytes()).skip_to(0, b':', b':');
+        let (kind, wait) = (part(marker, 0, colon), part(marker, colon + 1, marker.len()));
         let reference = take_tag(&mut rest, "ref:").map(str::to_owned);
         let retryable = take_tag(&mut rest, "retryable:").map(|it| it != "false");
         let reason = take_tag(&mut rest, "reason:").and_then(Reason::from_name);

@@ -3,7 +3,7 @@
 use super::wait::{self, WaitSource};
 use super::{Clue, Declaration, ErrorScope, Evidence, Origin, Place, Prominence, as_status, echo, frame};
 use crate::base::json::Json;
-use crate::base::text::{DIGIT, NAME, Text};
+use crate::base::text::{DIGIT, NAME, Text, part};
 use crate::base::words::{Word, WordMap, word_map, words};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -118,11 +118,16 @@ impl<'a> Fields<'a> {
     fn faulty_field(&self) -> Option<String> {
         let is_issue = !self.has("locations") && !self.has("extensions") && !self.has("syscall");
         let (name, _, pointer) = self.0.iter().find(|(name, role, _)| *role == Role::Pointer && *name != "param")?;
-        let steps: Vec<_> =
-            pointer.entries().take(8).map(|(_, step)| step.label()).filter(|it| *it != "body").collect();
         // A `path` that is one text is a file's or a route's.
         let is_plain = pointer.is_string() && (*name != "path" || self.label("type") == "field");
-        let field = if is_plain { pointer.label().trim_start_matches(['#', '/']).to_owned() } else { steps.join(".") };
+        let label = if is_plain { pointer.label() } else { "" };
+        let mut field = part(label, Text(label.as_bytes()).after_any(0, "#/|/").unwrap_or(0), label.len()).to_owned();
+        for (_, step) in pointer.entries().take(8) {
+            if step.label() != "body" {
+                field.push_str(if field.is_empty() { "" } else { "." });
+                field.push_str(step.label());
+            }
+        }
         (is_issue && !field.is_empty()).then_some(field)
     }
 }
@@ -292,6 +297,7 @@ impl Evidence {
         }
         let prominence = match role {
             Role::Summary => Prominence::Summary,
+            _ if name == "error" && is_one_name => Prominence::Code,
             _ if name == "error" => Prominence::Error,
             _ => Prominence::Message,
         };

@@ -84,7 +84,8 @@ pub fn from_failure(source: &str) -> &str {
 }
 
 fn is_long(source: &str) -> bool {
-    source.len() > SHORT_BYTES && source.chars().nth(SHORT_BYTES).is_some()
+    // Each character has one byte that continues no other.
+    source.bytes().take(4 * SHORT_BYTES + 1).filter(|byte| byte & 0xc0 != 0x80).count() > SHORT_BYTES
 }
 
 /// Drops what only says that something failed, as in `run failed: load error: …`, until the first line fits. Any other

@@ -54,6 +54,8 @@ pub enum ErrorScope {
 /// How much a text says among the fields of one object, least first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Prominence {
+    /// One name, such as `service_offline`.
+    Code,
     Summary,
     Error,
     Message,

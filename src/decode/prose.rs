@@ -153,7 +153,7 @@ impl Evidence {
                 return;
             }
             let prefix = part(source, start, text.trim_end(start, end, &SEPARATOR));
-            let is_code = !prefix.contains(' ') && prefix.contains(['_', '$']);
+            let is_code = !prefix.bytes().any(|it| it == b' ') && prefix.bytes().any(|it| matches!(it, b'_' | b'$'));
             self.add_code(prefix, if is_code { Origin::Message } else { Origin::Incidental });
             if let Some(name) = prefix.strip_suffix(" error").filter(|_| !is_whole && prefix.len() < 24) {
                 self.add_code_as(&snake_case(name), Origin::Incidental, true);

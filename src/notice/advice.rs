@@ -59,20 +59,6 @@ impl Topic {
         }
     }
 
-    #[allow(dead_code, reason = "only the npm package's engine uses it")]
-    pub fn from_name(name: &str) -> Self {
-        let others = [
-            Self::AlreadyExists,
-            Self::LastingConflict,
-            Self::Upstream,
-            Self::OurSide,
-            Self::AppsOwn,
-            Self::OwnSentence,
-        ];
-        let mut all = Reason::ALL.iter().copied().map(Self::Reason).chain(others);
-        all.find(|topic| topic.name() == Some(name)).unwrap_or(Self::Kind)
-    }
-
     pub fn action(self, kind: Kind, audience: Audience) -> Option<Action> {
         match self {
             // A customer cannot switch the model, but can leave the input out.

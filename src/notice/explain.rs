@@ -139,7 +139,7 @@ impl Explainer {
 
     /// Gives errors whose message has these words a kind, before any built-in rule.
     pub fn phrase(mut self, phrase: &str, kind: Kind) -> Result<Self, ConfigError> {
-        self.classifier.own.add_phrase(phrase, kind)?;
+        self.classifier.own.add_phrase(phrase, kind).map_err(|problem| ConfigError::new(&["phrases"], problem))?;
         Ok(self)
     }
 

@@ -66,57 +66,33 @@ pub struct Notice {
     pub(crate) is_providers: bool,
 }
 
-/// A field that a notice has, as JSON and JavaScript see it.
-pub(crate) enum Field<'a> {
-    Text(&'a str),
-    Number(u32),
-    Flag(bool),
-}
-
 impl Notice {
     /// The notice as JSON, in the shape that the npm package gives it.
     pub fn to_json(&self) -> String {
         to_json(self)
     }
-
-    pub(crate) fn fields(&self) -> impl Iterator<Item = (&'static str, Field<'_>)> {
-        use Field::{Flag, Number, Text};
-        [
-            ("kind", Some(Text(self.kind.name()))),
-            ("reason", self.reason.map(|reason| Text(reason.name()))),
-            ("severity", Some(Text(self.severity.name()))),
-            ("channel", Some(Text(self.channel.name()))),
-            ("title", Some(Text(&self.title))),
-            ("message", Some(Text(&self.message))),
-            ("details", self.details.as_deref().map(Text)),
-            ("action", self.action.map(|action| Text(action.name()))),
-            ("label", self.label.as_deref().map(Text)),
-            ("retryable", Some(Flag(self.retryable))),
-            ("retryAfterMs", self.retry_after_ms.map(Number)),
-            ("code", self.code.as_deref().map(Text)),
-            ("status", self.status.map(|status| Number(status.into()))),
-            ("requestId", self.request_id.as_deref().map(Text)),
-            ("count", Some(Number(self.count))),
-            ("rule", self.rule.map(Text)),
-        ]
-        .into_iter()
-        .filter_map(|(name, field)| Some((name, field?)))
-    }
 }
 
 impl ToJson for Notice {
     fn write_json(&self, output: &mut String) {
-        let fields: Vec<_> = self.fields().collect();
-        Object(&fields.iter().map(|(name, field)| (*name, field as _)).collect::<Vec<_>>()).write_json(output);
-    }
-}
-
-impl ToJson for Field<'_> {
-    fn write_json(&self, output: &mut String) {
-        match self {
-            Self::Text(text) => text.write_json(output),
-            Self::Number(number) => number.write_json(output),
-            Self::Flag(flag) => flag.write_json(output),
-        }
+        Object(&[
+            ("kind", &self.kind.name()),
+            ("reason", &self.reason.map(Reason::name)),
+            ("severity", &self.severity.name()),
+            ("channel", &self.channel.name()),
+            ("title", &self.title),
+            ("message", &self.message),
+            ("details", &self.details),
+            ("action", &self.action.map(Action::name)),
+            ("label", &self.label),
+            ("retryable", &self.retryable),
+            ("retryAfterMs", &self.retry_after_ms),
+            ("code", &self.code),
+            ("status", &self.status.map(u32::from)),
+            ("requestId", &self.request_id),
+            ("count", &self.count),
+            ("rule", &self.rule),
+        ])
+        .write_json(output);
     }
 }

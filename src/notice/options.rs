@@ -1,14 +1,25 @@
 //! Reads the options of the JavaScript and Python APIs, as JSON.
 
+use super::advice::Audience;
 use super::explain::{Explainer, KindOverrides, MessageParts};
 use super::message::Catalogue;
 use crate::base::json::Json;
-use crate::base::model::{ConfigError, Kind};
-use crate::classify::OwnError;
+use crate::base::model::{Action, Channel, ConfigError, Kind, Severity};
+use crate::classify::{OwnError, Unauthorized};
 use crate::decode::as_status;
-use crate::sanitize::Sanitizer;
+use crate::sanitize::RuleGroup;
 use std::borrow::Cow;
-use std::str::FromStr;
+
+/// What is wrong with an option, as the rest of a sentence that begins with its name.
+type Problem = &'static str;
+
+const NO_OPTION: Problem = "is not an option";
+const NO_KIND: Problem = "is not a kind";
+const NO_ACTION: Problem = "is not an action";
+const KINDS_ONLY: Problem = "must name kinds";
+
+const READ_ELSEWHERE: [&str; 7] =
+    ["codes", "kinds", "patterns", "locale", "operation", "llmParseMessage", "validationMessage"];
 
 impl Explainer {
     /// The caller compiles `patterns`, and gives the catalogue its wait phrases.
@@ -25,46 +36,56 @@ impl Explainer {
     /// nothing, in silence.
     pub(crate) fn from_options_but_locale(options: Json) -> Result<Self, ConfigError> {
         let mut explainer = Self::default();
-        explainer.sanitizer = sanitizer(options)?;
-        for (name, value) in set_entries(options) {
-            match name.label() {
-                "details" => explainer.shows_details = value.boolean() != Some(false),
-                "trace" => explainer.traces = value.boolean() == Some(true),
-                "audience" => explainer.audience = named(value, &["audience"], "is not an audience")?,
-                "unauthorized" => {
-                    explainer.classifier.unauthorized =
-                        Some(named(value, &["unauthorized"], "must be app or provider")?);
-                }
-                "codes" => {
-                    for (code, entry) in value.entries() {
-                        let (code, own) = (text(code), &mut explainer.classifier.own);
-                        if entry.is_object() {
-                            own.add_error(&code, own_error(&code, entry)?);
-                        } else {
-                            own.add_code(&code, named(entry, &["codes"], "must name kinds")?);
-                        }
-                    }
-                }
-                "phrases" => {
-                    for (phrase, kind) in value.entries() {
-                        explainer
-                            .classifier
-                            .own
-                            .add_phrase(&text(phrase), named(kind, &["phrases"], "must name kinds")?)?;
-                    }
-                }
-                "kinds" => {
-                    for (name, chosen) in value.entries() {
-                        let kind: Kind = named(name, &["kinds.", name.label()], "is not a kind")?;
-                        choose(explainer.overrides_mut(kind), name.label(), chosen)?;
-                    }
-                }
-                "disable" | "allow" | "keys" | "secrets" | "patterns" | "locale" => {}
-                "operation" | "llmParseMessage" | "validationMessage" => {}
-                name => return Err(ConfigError::new(&[name], "is not an option")),
+        set_each(options, "", &mut |name, value| explainer.set(name, value))?;
+        for (code, entry) in options.get("codes").unwrap_or_default().entries() {
+            let (code, own) = (text(code), &mut explainer.classifier.own);
+            if entry.is_object() {
+                own.add_error(&code, own_error(&code, entry)?);
+            } else {
+                own.add_code(
+                    &code,
+                    Kind::from_name(entry.label()).ok_or_else(|| ConfigError::new(&["codes"], KINDS_ONLY))?,
+                );
             }
         }
+        for (name, chosen) in options.get("kinds").unwrap_or_default().entries() {
+            let path = ["kinds.", name.label()].concat();
+            let kind = Kind::from_name(name.label()).ok_or_else(|| ConfigError::new(&[&path], NO_KIND))?;
+            set_each(chosen, &path, &mut |name, value| overrule(explainer.overrides_mut(kind), name, value))?;
+        }
         Ok(explainer)
+    }
+
+    fn set(&mut self, name: &str, value: Json) -> Result<(), Problem> {
+        match name {
+            "details" => self.shows_details = value.boolean() != Some(false),
+            "trace" => self.traces = value.boolean() == Some(true),
+            "audience" => self.audience = Audience::from_name(value.label()).ok_or("is not an audience")?,
+            "unauthorized" => {
+                self.classifier.unauthorized =
+                    Some(Unauthorized::from_name(value.label()).ok_or("must be app or provider")?);
+            }
+            "phrases" => {
+                for (phrase, kind) in value.entries() {
+                    self.classifier.own.add_phrase(&text(phrase), Kind::from_name(kind.label()).ok_or(KINDS_ONLY)?)?;
+                }
+            }
+            "disable" | "allow" | "keys" | "secrets" => {
+                for_each_text(value, &mut |text| {
+                    let sanitizer = std::mem::take(&mut self.sanitizer);
+                    self.sanitizer = match name {
+                        "disable" => sanitizer.disable(RuleGroup::from_name(text).ok_or("must hold rule groups")?),
+                        "allow" => sanitizer.allow(text),
+                        "keys" => sanitizer.key(text),
+                        _ => sanitizer.secret(text).map_err(|_| "must each have at least 4 characters")?,
+                    };
+                    Ok(())
+                })?;
+            }
+            _ if READ_ELSEWHERE.contains(&name) => {}
+            _ => return Err(NO_OPTION),
+        }
+        Ok(())
     }
 }
 
@@ -79,80 +100,81 @@ pub fn user_message(explainer: &Explainer, error_type: &str, options: Json) -> S
     explainer.user_message(error_type, parts)
 }
 
-fn sanitizer(options: Json) -> Result<Sanitizer, ConfigError> {
-    let list = |name: &str| options.get(name).map_or(Ok(Vec::new()), |list| texts(name, list));
-    let mut sanitizer = Sanitizer::default();
-    for group in list("disable")? {
-        sanitizer =
-            sanitizer.disable(group.parse().map_err(|_| ConfigError::new(&["disable"], "must hold rule groups"))?);
-    }
-    for text in list("allow")? {
-        sanitizer = sanitizer.allow(&text);
-    }
-    for name in list("keys")? {
-        sanitizer = sanitizer.key(&name);
-    }
-    list("secrets")?.iter().try_fold(sanitizer, |sanitizer, secret| sanitizer.secret(secret))
-}
-
 fn own_error(code: &str, entry: Json) -> Result<OwnError, ConfigError> {
-    let mut own =
-        OwnError::new(named(entry.get("kind").unwrap_or_default(), &["codes.", code, ".kind"], "is not a kind")?);
-    for (name, value) in set_entries(entry) {
-        let field = ["codes.", code, ".", name.label()];
-        let words = || value.string().map(Cow::into_owned).ok_or_else(|| ConfigError::new(&field, "must be a text"));
-        match name.label() {
+    let path = ["codes.", code].concat();
+    let kind = Kind::from_name(&entry.get_text("kind"));
+    let mut own = OwnError::new(kind.ok_or_else(|| ConfigError::new(&[&path, ".kind"], NO_KIND))?);
+    set_each(entry, &path, &mut |name, value| {
+        match name {
             "kind" => {}
-            "status" => {
-                let status = as_status(value.source());
-                own.status = Some(status.ok_or_else(|| ConfigError::new(&field, "must be from 400 to 599"))?);
-            }
-            "retryable" => {
-                own.retryable = Some(value.boolean().ok_or_else(|| ConfigError::new(&field, "must be true or false"))?);
-            }
-            "action" => own.action = Some(named(value, &field, "is not an action")?),
-            "title" => own.title = Some(words()?),
-            "message" => own.message = Some(words()?),
-            "label" => own.label = Some(words()?),
-            _ => return Err(ConfigError::new(&field, "is not an option")),
+            "status" => own.status = Some(as_status(value.source()).ok_or("must be from 400 to 599")?),
+            "retryable" => own.retryable = Some(value.boolean().ok_or("must be true or false")?),
+            "action" => own.action = Some(Action::from_name(value.label()).ok_or(NO_ACTION)?),
+            "title" => set_words(&mut own.title, value)?,
+            "message" => set_words(&mut own.message, value)?,
+            "label" => set_words(&mut own.label, value)?,
+            _ => return Err(NO_OPTION),
         }
-    }
+        Ok(())
+    })?;
     Ok(own)
 }
 
-fn choose(overrides: &mut KindOverrides, kind: &str, chosen: Json) -> Result<(), ConfigError> {
-    for (name, value) in set_entries(chosen) {
-        let field = ["kinds.", kind, ".", name.label()];
-        match name.label() {
-            "severity" => overrides.severity = Some(named(value, &field, "is not a severity")?),
-            "channel" => overrides.channel = Some(named(value, &field, "is not a channel")?),
-            "action" => overrides.action = Some(named(value, &field, "is not an action")?),
-            "title" => overrides.title = Some(text(value).into_owned()),
-            "message" => overrides.message = Some(text(value).into_owned()),
-            _ => return Err(ConfigError::new(&field, "is not an option")),
+fn overrule(overrides: &mut KindOverrides, name: &str, value: Json) -> Result<(), Problem> {
+    match name {
+        "severity" => overrides.severity = Some(Severity::from_name(value.label()).ok_or("is not a severity")?),
+        "channel" => overrides.channel = Some(Channel::from_name(value.label()).ok_or("is not a channel")?),
+        "action" => overrides.action = Some(Action::from_name(value.label()).ok_or(NO_ACTION)?),
+        "title" => set_words(&mut overrides.title, value)?,
+        "message" => set_words(&mut overrides.message, value)?,
+        _ => return Err(NO_OPTION),
+    }
+    Ok(())
+}
+
+fn set_words(words: &mut Option<String>, value: Json) -> Result<(), Problem> {
+    *words = Some(value.string().ok_or("must be a text")?.into_owned());
+    Ok(())
+}
+
+/// Passes on each field of the option at `path`, and names the first that is refused. Null counts as unset.
+fn set_each(
+    object: Json,
+    path: &str,
+    set: &mut dyn FnMut(&str, Json) -> Result<(), Problem>,
+) -> Result<(), ConfigError> {
+    for (name, value) in object.entries() {
+        if value.source() != "null"
+            && let Err(problem) = set(name.label(), value)
+        {
+            return Err(ConfigError::new(&[path, if path.is_empty() { "" } else { "." }, name.label()], problem));
         }
     }
     Ok(())
 }
 
-/// The strings of a list. Unset ones, which JSON writes as null, are skipped.
-pub fn texts<'a>(name: &str, list: Json<'a>) -> Result<Vec<Cow<'a, str>>, ConfigError> {
-    let items = || list.entries().map(|(_, item)| item).filter(|item| item.source() != "null");
-    if !list.is_array() || !items().all(Json::is_string) {
-        return Err(ConfigError::new(&[name], "must be a list of strings"));
+/// Unset strings, which JSON writes as null, and empty ones are skipped.
+fn for_each_text(list: Json, visit: &mut dyn FnMut(&str) -> Result<(), Problem>) -> Result<(), Problem> {
+    const NO_LIST: Problem = "must be a list of strings";
+    for (_, item) in list.is_array().then_some(list).ok_or(NO_LIST)?.entries() {
+        if !matches!(item.source(), "null" | "\"\"") {
+            visit(&item.string().ok_or(NO_LIST)?)?;
+        }
     }
-    Ok(items().map(text).filter(|text| !text.is_empty()).collect())
+    Ok(())
 }
 
-/// Python writes an unset option as null.
-fn set_entries(object: Json<'_>) -> impl Iterator<Item = (Json<'_>, Json<'_>)> {
-    object.entries().filter(|(_, value)| value.source() != "null")
+/// The strings of the option `name`.
+#[allow(dead_code, reason = "only the bindings use it")]
+pub fn texts(name: &str, list: Json) -> Result<Vec<String>, ConfigError> {
+    let mut texts = Vec::new();
+    let result = for_each_text(list, &mut |text| {
+        texts.push(text.to_owned());
+        Ok(())
+    });
+    result.map(|()| texts).map_err(|problem| ConfigError::new(&[name], problem))
 }
 
 fn text(value: Json<'_>) -> Cow<'_, str> {
     value.string().unwrap_or_default()
-}
-
-fn named<T: FromStr>(value: Json, field: &[&str], problem: &str) -> Result<T, ConfigError> {
-    value.label().parse().map_err(|_| ConfigError::new(field, problem))
 }

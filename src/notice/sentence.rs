@@ -2,7 +2,7 @@
 
 use super::advice::Audience;
 use crate::base::model::{Action, Defaults, Kind, Reader, Reason};
-use crate::base::text::{Text, part, trim};
+use crate::base::text::{NAME, SMALL, Text, part, trim};
 use crate::base::words::{Words, words};
 use crate::classify::Verdict;
 use crate::decode::{Clue, ErrorScope, Evidence, as_status};
@@ -72,20 +72,25 @@ pub fn supports(verdict: &Verdict, action: Action) -> bool {
     }
 }
 
-/// `message` without what programs put around a sentence: `AppError: `, a status, or an id in brackets at its end.
+/// `message` without what programs put around a sentence: `AppError: `, a code such as `E42: `, or an id in brackets.
 fn unwrapped(message: &str) -> &str {
     let text = Text(message.as_bytes());
+    let code_end = text.skip(0, &NAME);
+    let is_code = text.slice(0, code_end).iter().any(|&it| it.is_ascii_digit() || it == b'_');
     let is_wrapper_end = |&at: &usize| {
-        let is_named = ["error", "exception"].iter().any(|name| text.has_before(at, name));
-        is_named && text.has_any(at, ": |:\n| : ")
-            || at == 3 && as_status(part(message, 0, 3)).is_some() && text.has_any(3, ": | - ")
+        let is_status = as_status(part(message, at.saturating_sub(3), at)).is_some();
+        let is_wrapper =
+            is_status || is_code && at == code_end || text.has_before(at, "error") || text.has_before(at, "exception");
+        is_wrapper && (text.has_any(at, ": |:\n| : | - ") || text.slice(at, at + 3) == b" | ")
     };
-    let start = (0..text.len()).rfind(is_wrapper_end).map_or(0, |at| at + 2);
-    let sentence = trim(part(message, start, message.len()));
-    let aside = sentence.bytes().rposition(|it| it == b'(').filter(|_| sentence.ends_with(')'));
-    let aside = aside
-        .filter(|&at| at > 0 && sentence.as_bytes()[at - 1] == b' ' && has_jargon(part(sentence, at, sentence.len())));
-    trim(part(sentence, 0, aside.unwrap_or(sentence.len())))
+    // Models' SDKs put the status first.
+    let has_status = as_status(part(message, 0, 3)).is_some() && text.at(3) == b' ' && !SMALL.has(text.at(4));
+    let start = (0..text.len()).rfind(is_wrapper_end).map_or(if has_status { 4 } else { 0 }, |at| at + 2);
+    // Within a sentence, square brackets are a redaction's.
+    let opening = if text.before(text.len()) == b')' { " (" } else { ". [" };
+    let aside = (start..text.len()).rfind(|&at| text.has_before(at + 1, opening));
+    let aside = aside.filter(|&at| text.has_any(text.len() - 1, ")|]") && has_jargon(part(message, at, message.len())));
+    trim(part(message, start, aside.unwrap_or(message.len())))
 }
 
 /// Whether this was written for people: it has enough words, and no JSON, class name, code or redaction.
@@ -116,7 +121,7 @@ fn has_jargon(sentence: &str) -> bool {
     let is_syntax = |at| {
         text.at(at) < b' ' && !text.has_any(at, "\n|\r")
             || text.at(at) == b'|'
-            || text.has_any(at, "{|}|[|]|<|>|\\|_|=|`|::|()|://| --| /")
+            || text.has_any(at, "{|}|[|]|<|>|\\|_|=|`|::|()| --| /")
     };
     (0..text.len()).any(is_syntax) || words_of(sentence).any(is_identifier)
 }

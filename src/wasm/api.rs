@@ -1,7 +1,7 @@
 //! What a plain `wasm-pack build` exports. The npm package has the same names, with more around them.
 
 use super::options;
-use super::results::{JsNotice, to_js};
+use super::results::to_js;
 use crate::base::json::Json;
 use crate::base::model::{ConfigError, Kind, RunState};
 use crate::decode::Evidence;
@@ -32,7 +32,7 @@ pub fn explain(
     let text = text_of(error);
     let evidence = if error.is_string() { Evidence::of_text(&text) } else { Evidence::of_value(Json::new(&text)) };
     let context = ExplainContext { date_ms: Some(Date::now()), ..ExplainContext::of(&text) };
-    Ok(to_js(&JsNotice(&explainer(options)?.notice(&evidence, context))))
+    Ok(to_js(&explainer(options)?.notice(&evidence, context)))
 }
 
 /// What to tell the user about a kind of error, as one text.
@@ -63,7 +63,7 @@ impl Dispatcher {
     pub fn dispatch(&mut self, #[wasm_bindgen(unchecked_param_type = "unknown")] frame: &JsValue) -> JsValue {
         let text = text_of(frame);
         let text = if frame.is_instance_of::<js_sys::Error>() { format!(r#"{{"error":{text}}}"#) } else { text };
-        self.0.dispatch(&text, Date::now()).map_or(JsValue::NULL, |delivery| to_js(&JsNotice(&delivery.notice)))
+        self.0.dispatch(&text, Date::now()).map_or(JsValue::NULL, |delivery| to_js(&delivery.notice))
     }
 
     /// Says that a problem is over, such as `session_expired` after a sign-in. Its next notice is a new one.

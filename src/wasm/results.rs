@@ -1,27 +1,26 @@
 //! Results as JavaScript objects.
 
-use crate::notice::{Field, Notice};
-use serde::ser::{Serialize, SerializeStruct, Serializer};
-use wasm_bindgen::prelude::*;
+use crate::Notice;
+use crate::base::json::Json;
+use serde::ser::{Serialize, Serializer};
+use wasm_bindgen::JsValue;
 
-pub fn to_js(value: &impl Serialize) -> JsValue {
-    // Only a map's key or a 64-bit integer can fail, and no result has either.
-    serde_wasm_bindgen::to_value(value).unwrap_or_default()
+/// The object has the fields of [`Notice::to_json`], so that they are listed once.
+pub fn to_js(notice: &Notice) -> JsValue {
+    let serializer = serde_wasm_bindgen::Serializer::json_compatible();
+    // Only a key that is no string can fail.
+    Value(Json::new(&notice.to_json())).serialize(&serializer).unwrap_or_default()
 }
 
-/// A notice without the fields that it lacks.
-pub struct JsNotice<'a>(pub &'a Notice);
+struct Value<'a>(Json<'a>);
 
-impl Serialize for JsNotice<'_> {
+impl Serialize for Value<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_struct("Notice", 0)?;
-        for (name, field) in self.0.fields() {
-            match field {
-                Field::Text(text) => object.serialize_field(name, text)?,
-                Field::Number(number) => object.serialize_field(name, &number)?,
-                Field::Flag(flag) => object.serialize_field(name, &flag)?,
-            }
+        match (self.0.string(), self.0.boolean(), self.0.number()) {
+            (Some(text), ..) => serializer.serialize_str(&text),
+            (_, Some(flag), _) => serializer.serialize_bool(flag),
+            (.., Some(number)) => serializer.serialize_f64(number),
+            _ => serializer.collect_map(self.0.entries().map(|(name, value)| (name.label(), Value(value)))),
         }
-        object.end()
     }
 }

@@ -420,7 +420,11 @@ test("a realtime call's routine end is no sign-out, and its refusal of one event
     error: { type: "invalid_request_error", code, message },
   });
   const goAway = "Connection aborted because the client failed to close the connection after receiving a GoAway signal";
-  for (const frame of [refusal("session_expired", ""), { type: "close", code: 1008, reason: goAway }, { type: "close", code: 3008, reason: "Session Expired: Maximum session duration exceeded" }])
+  for (const frame of [
+    refusal("session_expired", ""),
+    { type: "close", code: 1008, reason: goAway },
+    { type: "close", code: 3008, reason: "Session Expired: Maximum session duration exceeded" },
+  ])
     is(dispatch(frame), { kind: "timeout", retryable: true }, frame);
   for (const frame of [
     refusal("input_audio_buffer_commit_empty", "The buffer is too small"),

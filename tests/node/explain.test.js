@@ -6,7 +6,7 @@ import { leaked } from "../cases/secrets.mjs";
 import { readCases, revive, secret } from "../support/cases.js";
 import { serve } from "../support/server.js";
 
-const SETS = ["errors", "more-errors", "codes", "lookalikes", "causes", "reported"];
+const SETS = ["errors", "more-errors", "codes", "lookalikes", "causes", "reported", "long-tail", "own-sentences"];
 const MISSED = JSON.parse(readFileSync(new URL("../cases/missed.json", import.meta.url)));
 const cases = SETS.flatMap(readCases);
 const dispatch = (frame) => createDispatcher().dispatch(frame);
@@ -23,7 +23,8 @@ function faultsOf(notice, { expect, gist }) {
   const faults = ["kind", "reason", "retryable", "retryAfterMs"].filter(
     (field) => field in expect && ![expect[field]].flat().includes(notice[field] ?? null),
   );
-  return gist && !notice.details?.includes(gist) ? [...faults, "details"] : faults;
+  const shown = expect.sentence ? [notice.message] : [notice.message, notice.details];
+  return gist && !shown.some((text) => text?.includes(gist)) ? [...faults, "details"] : faults;
 }
 
 for (const set of SETS) {
@@ -33,7 +34,7 @@ for (const set of SETS) {
       const notice = await NOTICE_FOR[item.input.type](item.input);
       const faults = faultsOf(notice, item);
       if (faults.length > 0) missed[item.id] = faults.join(" ");
-      if (set !== "reported")
+      if (!(set in MISSED))
         assert.doesNotMatch(notice?.details ?? "", /"(error|message)":|<\/(html|title|h1)>|\[object Object\]/, item.id);
     }
     assert.deepEqual(missed, MISSED[set] ?? {});

@@ -54,7 +54,10 @@ test("params are sanitized and stay text, and a missing one leaves no placeholde
 
 test("the words travel in a problem, and a client that has the table uses its own language", async () => {
   is(await respond(402, problem, customer), { ...seats, message: "All 5 seats are taken.", code: "SEAT_LIMIT" });
-  is(await respond(402, problem, { codes, locale }), { title: "Keine Plätze frei", message: "Alle 5 Plätze sind belegt." });
+  is(await respond(402, problem, { codes, locale }), {
+    title: "Keine Plätze frei",
+    message: "Alle 5 Plätze sind belegt.",
+  });
 });
 
 test("the code and the message travel in a marker", () => {
@@ -80,6 +83,7 @@ test("a bad entry or key is refused by name", () => {
 test("the plain sentence of an app's refusal is the message, in any language, with no action that it lacks", async () => {
   for (const detail of [
     "A board can have at most twelve columns.",
+    "Read https://example.com/boards to learn why.",
     "Only JSON files can go in this folder",
     "Tahtada en fazla on iki sütun olabilir.",
     "На доске не больше двенадцати колонок.",
@@ -91,7 +95,10 @@ test("the plain sentence of an app's refusal is the message, in any language, wi
       assert.deepEqual([message, action], [detail, undefined]);
     }
   }
-  is(await respond(402, { error: "Your credit is used up." }), { message: "Your credit is used up.", action: "billing" });
+  is(await respond(402, { error: "Your credit is used up." }), {
+    message: "Your credit is used up.",
+    action: "billing",
+  });
 });
 
 test("what is not plain, or not the app's, leaves the catalogue's message", async () => {
@@ -116,7 +123,10 @@ test("what is not plain, or not the app's, leaves the catalogue's message", asyn
     respond(403, { code: "42501", message: "new row breaks a rule of this table", details: null, hint: null }),
     respond(429, { detail: "Rate limit reached" }, undefined, { "retry-after": "20" }),
   ])) {
-    const usual = [en.messages[`${notice.kind}.message`], "The service has reached its rate limit. Try again in 20 seconds."];
+    const usual = [
+      en.messages[`${notice.kind}.message`],
+      "The service has reached its rate limit. Try again in 20 seconds.",
+    ];
     assert.ok(usual.includes(notice.message), notice.message);
   }
 });

@@ -94,7 +94,7 @@ pub const ROWS: &[Row] = rows! {
         codes: "ENOENT",
         clues: [Close(4004)],
         phrases: (MISSING, "no conversation found|no session found|丢失|winerror 2|errno 2|os error 2|\
-            has been deleted$|no longer available|no longer exists"),
+            no longer available|no longer exists"),
     } "对话不存在";
     "faint.conflict" => Conflict {
         phrases: "conflict|already exists|already registered|already taken|cannot be canceled|冲突|已存在|\
@@ -156,7 +156,7 @@ pub const VAGUE: &[Row] = rows! {
         phrases: "already|in use|cannot be deleted|duplicated|has been modified|已经|name exists|name is taken|\
             someone else|another user|version mismatch|last admin|last owner",
         retryable: false,
-    } "This seat was already booked";
+    } "This room was already booked";
     "vague.forbidden" => Forbidden {
         phrases: "permission|privileges|do not own|not a member|has been disabled|banned|权限|verify your email|\
             registration is closed|read-only|approval|turned off|allowlist|whitelist|guests|access rights|\

@@ -39,6 +39,9 @@ pub const POLICIES: &[Row] = rows! {
 
 #[rustfmt::skip]
 pub const LENGTHS: &[Row] = rows! {
+    // gRPC gives this the status of a rate limit.
+    "request.too-large" => Validation { phrases: "larger than max", despite: [Status(429)] }
+        "RESOURCE_EXHAUSTED: Received message larger than max";
     "context.window" => ContextLength {
         phrases: "context length|context window|context size|context limit|context overflow|maximum context|\
             max model len|maximum model length|maximum prompt length|maximum input length|max input length|\
@@ -62,8 +65,8 @@ pub const LENGTHS: &[Row] = rows! {
         terms: ["prompt|input|context|conversation|history|token|message|sequence length|text|上下文|输入|对话|提示词|\
             消息|文本", TOO_MUCH],
         within: 5,
-        veto_terms: "image|rate limit|too many requests|too many messages|error message|than max .|max retries|\
-            deadline|pdf|tools|toolresult|tool_use|频率|并发",
+        veto_terms: "image|rate limit|too many requests|too many messages|error message|max retries|deadline|pdf|tools|\
+            toolresult|tool_use|频率|并发",
         veto_clues: [OrdinaryRefusal, Status(429), FieldIssue, FormComplaint],
     } "prompt token count of 130389 exceeds the limit of 128000";
 };

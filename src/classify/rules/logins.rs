@@ -81,9 +81,9 @@ pub const OWNERS: &[Row] = rows! {
     "owner.tool" => Tool { phrases: "error executing|tool|工具" } "Error executing search: 401 Unauthorized";
     "owner.account" => ProviderAuth / ProviderLogin { phrases: ACCOUNTS } "Slack: token expired";
     "owner.login" => ProviderAuth / ProviderLogin {
-        phrases: "login|logged in|signed in|sign in|log in|re-authenticate|token has expired|refresh token|\
-            token refresh|登录|session",
-        needs_terms: "chatgpt|claude|codex|copilot|gemini|openai|anthropic|qwen|oauth",
+        phrases: "login|logged in|signed in|sign in|re-authenticate|token has expired|refresh token|token refresh|登录|\
+            session",
+        needs_terms: "chatgpt|claude|codex|copilot|gemini|openai|anthropic|qwen",
         veto_terms: KEY,
     } "Claude: you are not logged in";
     "owner.user" => SessionExpired {

@@ -15,9 +15,6 @@ const TIMEOUT: &str = "timed out|deadline exceeded|deadline expired|timeout of|t
 
 #[rustfmt::skip]
 pub const ROWS: &[Row] = rows! {
-    // gRPC gives this the status of a rate limit.
-    "request.too-large" => Validation { phrases: "larger than max", despite: [Status(429)] }
-        "RESOURCE_EXHAUSTED: Received message larger than max";
     "memory.exhausted" => ServerError / OutOfMemory {
         classes: "OutOfMemory Memory",
         phrases: "out of memory|oom|oomkilled|bad_alloc|more system memory|insufficient system resources|\
@@ -97,7 +94,7 @@ pub const CONNECTIONS: &[Row] = rows! {
         phrases: "self-signed|certificate verify|certificate verification|verify the first certificate|local issuer|\
             . certificate expired|cert expired|cert authority|cert altname|. x509 .|pkix|unknownissuer|ssl certificate|\
             tls certificate|verify certificate|certificate error|invalid certificate|ssl证书|证书验证|自签名|\
-            connection is not private|cause certificate has expired",
+            connection is not private|cause certificate has expired|ssl/tls",
         terms: ["certificate", "not trusted|untrusted|unknown authority|altnames|chain"],
         despite: [Status(400), Status(502), Status(503)],
     } "unable to get local issuer certificate";
