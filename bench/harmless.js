@@ -1,13 +1,17 @@
-// How many harmless messages the sanitizer changes, of those that git, PostgreSQL and GnuPG ship for translation.
+// How many harmless messages the sanitizer changes, of those that installed programs ship for translation.
 // It reads the installed gettext catalogues, or those under LOCALE_DIR. VERBOSE=1 prints each change.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { sanitize } from "../pkg/esm/index.js";
+import { redactions, sanitize } from "../pkg/esm/index.js";
 import { printTable } from "./measure.js";
 
 const LOCALE_DIR = process.env.LOCALE_DIR ?? "/usr/share/locale";
 const LANGUAGES = ["de", "es", "fr", "ja", "zh_CN"];
-const CATALOGUE = /^(git|gnupg2|(postgres|psql|libpq5|initdb|plpgsql|pg_\w+)-\d+)\.mo$/;
+/** Rules were adjusted after reading what they changed in these. */
+const TUNED =
+  /^(git|gnupg2|(postgres|psql|libpq5|initdb|plpgsql|pg_\w+)-\d+|Linux-PAM|shadow|wget|coreutils|apt|glib20)\.mo$/;
+/** Names of countries, keyboards and file types are no messages, and would only flatter the figure. */
+const LISTS = /^(iso_|xkeyboard|shared-mime|xdg-user)/;
 
 /** The English messages of a .mo file, and their translations: https://www.gnu.org/software/gettext/manual/html_node/MO-Files.html */
 function readCatalogue(path) {
@@ -27,33 +31,30 @@ function readCatalogue(path) {
   );
 }
 
-const messages = { en: new Set() };
-for (const language of LANGUAGES) {
-  const folder = join(LOCALE_DIR, language, "LC_MESSAGES");
-  messages[language] = new Set();
-  for (const name of existsSync(folder) ? readdirSync(folder).filter((it) => CATALOGUE.test(it)) : []) {
-    const [english, translated] = readCatalogue(join(folder, name));
-    english.forEach((text) => messages.en.add(text));
-    translated.forEach((text) => messages[language].add(text));
+function messagesOf(isWanted) {
+  const messages = new Set();
+  for (const folder of LANGUAGES.map((it) => join(LOCALE_DIR, it, "LC_MESSAGES")).filter(existsSync)) {
+    for (const name of readdirSync(folder).filter((it) => it.endsWith(".mo") && !LISTS.test(it) && isWanted(it))) {
+      for (const text of readCatalogue(join(folder, name)).flat()) messages.add(text);
+    }
   }
+  return [...messages];
 }
 
-const counts = Object.entries(messages).map(([language, texts]) => {
-  const changed = [...texts].filter((text) => sanitize(text) !== text);
+/** Help texts name real paths and addresses, which the sanitizer is meant to hide. */
+const isPathOrAddress = ({ rule }) => rule === "path" || rule === "email";
+
+const rows = [
+  ["Not tuned on", messagesOf((name) => !TUNED.test(name))],
+  ["Tuned on", messagesOf((name) => TUNED.test(name))],
+].map(([name, texts]) => {
+  const changed = texts.filter((text) => sanitize(text) !== text);
   if (process.env.VERBOSE) for (const text of changed) console.log(JSON.stringify([text, sanitize(text)]));
-  return [language, texts.size, changed.length];
+  const others = changed.filter((text) => !redactions(text).every(isPathOrAddress));
+  const share = ({ length }) => [length, texts.length && (100 * length) / texts.length];
+  return [name, String(texts.length), ...share(changed), ...share(others)];
 });
-const sum = (column) => counts.reduce((total, row) => total + row[column], 0);
-
-if (sum(1) === 0) console.log(`\nNo catalogue of git, PostgreSQL or GnuPG is in ${LOCALE_DIR}.`);
-else {
-  printTable("Harmless messages", [
-    ["Language", "Messages", "Changed", "%"],
-    ...[...counts, ["All", sum(1), sum(2)]].map(([name, all, changed]) => [
-      name,
-      String(all),
-      changed,
-      (100 * changed) / all,
-    ]),
-  ]);
-}
+printTable("Harmless messages", [
+  ["Catalogues", "Messages", "Changed", "%", "Other than by a path or an e-mail address", "%"],
+  ...rows,
+]);

@@ -58,6 +58,8 @@ pub static SPACE: Set = BLANK.with("\r\n");
 pub static QUOTE: Set = Set::of("\"'`");
 /// Printable ASCII, less the space.
 pub static GRAPHIC: Set = Set::of("").with_range(b'!', b'~');
+/// The bytes of a character in UTF-8, after its first.
+pub static CONTINUATION: Set = Set::of("").with_range(0x80, 0xbf);
 /// Everything up to a line break.
 pub static LINE: Set = Set::of("").with_range(1, 0xff).without("\r\n");
 
@@ -74,7 +76,7 @@ pub fn leading_alnums(bytes: u64) -> usize {
     ((!(digits | letters) | bytes) & ONES << 7).trailing_zeros() as usize / 8
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Text<'a>(pub &'a [u8]);
 
 impl<'a> Text<'a> {

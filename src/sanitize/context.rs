@@ -5,20 +5,25 @@ use crate::base::text::Text;
 use crate::base::words::Word;
 
 /// The options that the built-in rules heed.
-#[derive(Clone, Default)]
-pub struct Choices {
-    pub disabled: Vec<RuleGroup>,
+#[derive(Clone, Copy, Default)]
+pub struct Choices<'a> {
+    /// A bit for each group that is switched off.
+    pub disabled: u16,
     /// The app's own key names, folded.
-    pub keys: Vec<Vec<u8>>,
+    pub keys: &'a [Vec<u8>],
     /// A URL or a repeated input is hidden only if it holds a credential.
     pub is_credentials_only: bool,
     /// What users and models wrote is hidden where a text quotes a request.
     pub hides_bodies: bool,
 }
 
-impl Choices {
-    pub fn is_on(&self, group: RuleGroup) -> bool {
-        !self.disabled.contains(&group)
+impl Choices<'_> {
+    pub fn is_on(self, group: RuleGroup) -> bool {
+        self.disabled & 1 << group as u16 == 0
+    }
+
+    pub fn without(self, groups: &[RuleGroup]) -> Self {
+        Self { disabled: groups.iter().fold(self.disabled, |bits, &group| bits | 1 << group as u16), ..self }
     }
 }
 
@@ -32,9 +37,10 @@ pub struct Neighbours {
     pub secret: Option<usize>,
 }
 
+#[derive(Default)]
 pub struct Context<'a> {
     pub text: Text<'a>,
-    pub choices: &'a Choices,
+    pub choices: Choices<'a>,
     pub found: Vec<Redaction>,
     /// The end of the last run that was judged to be no path.
     pub no_path_until: usize,
@@ -47,20 +53,7 @@ pub struct Context<'a> {
     pub rescan_offsets: Vec<usize>,
 }
 
-impl<'a> Context<'a> {
-    pub fn new(choices: &'a Choices, text: Text<'a>) -> Self {
-        Self {
-            text,
-            choices,
-            found: Vec::new(),
-            no_path_until: 0,
-            lone_verb: None,
-            neighbours: Default::default(),
-            is_encoded: false,
-            rescan_offsets: Vec::new(),
-        }
-    }
-
+impl Context<'_> {
     /// Notes that something at `at` was let pass because of an escape, or of words that another finding may take away.
     pub fn rescan(&mut self, at: usize) {
         let is_noted = self

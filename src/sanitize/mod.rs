@@ -28,7 +28,9 @@ use crate::base::model::ConfigError;
 use crate::base::text::{GRAPHIC, NAME, SPACE, Text, part};
 use crate::base::words::folded;
 use context::{Choices, Context};
+use detect::keys::{Secrecy, secrecy};
 use ranges::{is_apart, merge, passages, tidy};
+use rule::RuleGroup::{Credentials, Network, Paths, Personal, Sql};
 use std::{fmt, ops::Range, sync::Arc};
 use view::View;
 
@@ -61,7 +63,8 @@ type Finder = Arc<dyn Fn(&str) -> Vec<Range<usize>> + Send + Sync>;
 /// ```
 #[derive(Clone, Default)]
 pub struct Sanitizer {
-    choices: Choices,
+    choices: Choices<'static>,
+    keys: Vec<Vec<u8>>,
     allowed: Vec<String>,
     secrets: Vec<String>,
     finder: Option<Finder>,
@@ -70,14 +73,14 @@ pub struct Sanitizer {
 /// An app's own texts are left out, so that no secret is printed.
 impl fmt::Debug for Sanitizer {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("Sanitizer").field("disabled", &self.choices.disabled).finish_non_exhaustive()
+        formatter.debug_struct("Sanitizer").finish_non_exhaustive()
     }
 }
 
 impl Sanitizer {
     /// Switches a group of rules off.
     pub fn disable(mut self, group: RuleGroup) -> Self {
-        self.choices.disabled.push(group);
+        self.choices = self.choices.without(&[group]);
         self
     }
 
@@ -89,7 +92,7 @@ impl Sanitizer {
 
     /// Hides the value of any key with this name, whatever its letter case and punctuation.
     pub fn key(mut self, name: &str) -> Self {
-        self.choices.keys.push(folded(name.as_bytes()).collect());
+        self.keys.push(folded(name.as_bytes()).collect());
         self
     }
 
@@ -117,31 +120,35 @@ impl Sanitizer {
     /// A copy that hides only credentials, stack frames and what the app named, for text that the app wrote itself.
     #[allow(dead_code, reason = "only the server module uses it")]
     pub(crate) fn credentials_only(&self) -> Self {
-        let mut copy = self.clone();
-        copy.choices.disabled.extend([RuleGroup::Paths, RuleGroup::Network, RuleGroup::Personal, RuleGroup::Sql]);
-        copy.choices.is_credentials_only = true;
-        copy
+        let choices = self.choices.without(&[Paths, Network, Personal, Sql]);
+        Self { choices: Choices { is_credentials_only: true, ..choices }, ..self.clone() }
     }
 
     /// Whether a field of this name holds a secret, whatever its value looks like.
     #[allow(dead_code, reason = "only the server module uses it")]
     pub(crate) fn is_secret_key(&self, key: &str) -> bool {
-        use detect::keys::{Secrecy, secrecy};
-        self.choices.is_on(RuleGroup::Credentials)
-            && secrecy(&self.choices, Text(key.as_bytes()), 0, key.len())
-                .is_some_and(|it| !matches!(it, Secrecy::IfRandom | Secrecy::Host))
+        !matches!(self.secrecy_of(key), None | Some(Secrecy::IfRandom | Secrecy::Host))
+    }
+
+    fn secrecy_of(&self, key: &str) -> Option<Secrecy> {
+        secrecy(&self.choices(), Text(key.as_bytes()), 0, key.len()).filter(|_| self.choices.is_on(Credentials))
+    }
+
+    fn choices(&self) -> Choices<'_> {
+        Choices { keys: &self.keys, ..self.choices }
     }
 
     /// The ranges that [`sanitize`](Self::sanitize) replaces: in order, apart, and on character boundaries.
     pub fn redactions(&self, text: &str) -> Vec<Redaction> {
+        self.redactions_with(self.choices(), text)
+    }
+
+    fn redactions_with(&self, choices: Choices, text: &str) -> Vec<Redaction> {
         let source = Text(text.as_bytes());
-        let settled = match text.len() {
-            length if length > MAX_TEXT_BYTES => None,
-            length if length > MAX_PASSAGE_BYTES && !self.has_own_rules() => {
-                self.settle_by_passage(text, self.look(source))
-            }
-            _ => self.settle(text, self.look(source)),
-        };
+        let is_long = text.len() > MAX_PASSAGE_BYTES && !self.has_own_rules();
+        let first = (text.len() <= MAX_TEXT_BYTES).then(|| look(choices, source));
+        let settled =
+            first.and_then(|it| if is_long { self.settle_by_passage(text, it) } else { self.settle(text, it) });
         let mut found = settled.unwrap_or_else(|| vec![Redaction { start: 0, end: text.len(), rule: Rule::TooLarge }]);
         found.iter_mut().for_each(|it| keep_json_valid(source, it));
         found
@@ -153,7 +160,7 @@ impl Sanitizer {
 
     /// Taking text out can bring new neighbours together, so this looks at the result until nothing more shows.
     fn settle(&self, text: &str, first: Context) -> Option<Vec<Redaction>> {
-        let is_plain = first.rescan_offsets.is_empty() && !self.has_own_rules();
+        let (choices, is_plain) = (first.choices, first.rescan_offsets.is_empty() && !self.has_own_rules());
         let mut found = self.find(first, MAX_LAYERS);
         if found.is_empty() || is_plain && found.iter().all(|it| is_apart(Text(text.as_bytes()), it)) {
             return Some(tidy(text, found));
@@ -161,7 +168,7 @@ impl Sanitizer {
         for _ in 1..MAX_ROUNDS {
             found = tidy(text, found);
             let result = View::redacted(Text(text.as_bytes()), &found);
-            let more = self.find(self.look(Text(&result.bytes)), MAX_LAYERS);
+            let more = self.find(look(choices, Text(&result.bytes)), MAX_LAYERS);
             if more.is_empty() {
                 return Some(found);
             }
@@ -175,7 +182,7 @@ impl Sanitizer {
         let mut more = Vec::new();
         for Range { start, end } in passages(first.text, &first.found, &first.rescan_offsets) {
             let passage = part(text, start, end);
-            let mut context = Context::new(&self.choices, Text(passage.as_bytes()));
+            let mut context = Context { choices: first.choices, text: Text(passage.as_bytes()), ..Context::default() };
             let found = first.found[first.found.partition_point(|it| it.start < start)..].iter();
             for it in found.take_while(|it| it.end <= end) {
                 context.found.push(Redaction { start: it.start - start, end: it.end - start, ..*it });
@@ -185,31 +192,17 @@ impl Sanitizer {
                 more.push(Redaction { start: start + it.start, end: start + it.end, ..it });
             }
         }
-        let found = self.find(first, 0);
-        Some(tidy(text, merge(found, more)))
-    }
-
-    /// One pass of the built-in rules.
-    fn look<'a>(&'a self, text: Text<'a>) -> Context<'a> {
-        let Some(respaced) = View::respaced(text) else { return scan::scan(&self.choices, text) };
-        let Context { found, is_encoded, mut rescan_offsets, .. } = scan::scan(&self.choices, Text(&respaced.bytes));
-        rescan_offsets.iter_mut().for_each(|at| *at = respaced.source_of(*at).start);
-        Context {
-            found: respaced.merge_into(Vec::new(), found),
-            is_encoded,
-            rescan_offsets,
-            ..Context::new(&self.choices, text)
-        }
+        Some(tidy(text, merge(self.find(first, 0), more)))
     }
 
     /// What one look has found, with what the app's own rules and each decoded layer add.
-    fn find(&self, Context { text, mut found, is_encoded, .. }: Context, layers: usize) -> Vec<Redaction> {
+    fn find(&self, Context { choices, text, mut found, is_encoded, .. }: Context, layers: usize) -> Vec<Redaction> {
         if self.has_own_rules() {
             found = self.apply_own_rules(text, found);
         }
         found.retain(|it| !is_in_placeholder(text, it));
         match (layers > 0 && (is_encoded || self.has_own_rules())).then(|| View::decoded(text)).flatten() {
-            Some(decoded) => decoded.merge_into(found, self.find(self.look(Text(&decoded.bytes)), layers - 1)),
+            Some(decoded) => decoded.merge_into(found, self.find(look(choices, Text(&decoded.bytes)), layers - 1)),
             None => found,
         }
     }
@@ -224,11 +217,10 @@ impl Sanitizer {
         found = merge(found, matches);
         found.retain(|it| !self.is_allowed(text, it));
         for secret in &self.secrets {
-            let mut places = Vec::new();
-            while let Some(at) =
-                text.position(places.last().map_or(0, |last: &Redaction| last.start + 1), secret.as_bytes())
-            {
+            let (mut places, mut from) = (Vec::new(), 0);
+            while let Some(at) = text.position(from, secret.as_bytes()) {
                 places.extend(Rule::KnownSecret.hides(at, at + secret.len()));
+                from = at + 1;
             }
             found = merge(merge(found, places), cut_secret(text, secret).into_iter().collect());
         }
@@ -243,15 +235,22 @@ impl Sanitizer {
     }
 }
 
+/// One pass of the built-in rules.
+fn look<'a>(choices: Choices<'a>, text: Text<'a>) -> Context<'a> {
+    let Some(respaced) = View::respaced(text) else { return scan::scan(choices, text) };
+    let Context { found, is_encoded, mut rescan_offsets, .. } = scan::scan(choices, Text(&respaced.bytes));
+    rescan_offsets.iter_mut().for_each(|at| *at = respaced.source_of(*at).start);
+    let found = respaced.merge_into(Vec::new(), found);
+    Context { choices, text, found, is_encoded, rescan_offsets, ..Context::default() }
+}
+
 /// A number, a list or an object in JSON gives way to a string.
 fn keep_json_valid(text: Text, found: &mut Redaction) {
-    if matches!(found.rule, Rule::Credential | Rule::EchoedInput)
-        && matches!(text.at(found.start), b'0'..=b'9' | b'-' | b'[' | b'{')
-    {
-        let key_end = found.start - usize::from(text.before(found.start) == b' ');
-        if text.has_before(key_end, "\":") && !text.has_before(key_end, "\\\":") {
-            found.rule = Rule::SecretField;
-        }
+    let is_bare = matches!(text.at(found.start), b'0'..=b'9' | b'-' | b'[' | b'{');
+    let key_end = found.start - usize::from(text.before(found.start) == b' ');
+    let is_field = || text.has_before(key_end, "\":") && !text.has_before(key_end, "\\\":");
+    if matches!(found.rule, Rule::Credential | Rule::EchoedInput) && is_bare && is_field() {
+        found.rule = Rule::SecretField;
     }
 }
 

@@ -1,7 +1,7 @@
 //! Lists of redactions, kept in order and apart.
 
 use super::rule::{Redaction, Rule};
-use crate::base::text::{ALNUM, DIGIT, GRAPHIC, QUOTE, SPACE, Set, Text};
+use crate::base::text::{ALNUM, CONTINUATION, DIGIT, GRAPHIC, QUOTE, SPACE, Set, Text};
 use std::ops::Range;
 
 /// Whether this is a whole value or a whole line, so that its neighbours read the same beside a placeholder. That is
@@ -29,7 +29,7 @@ pub fn is_apart(text: Text, it: &Redaction) -> bool {
     }
 }
 
-/// The passages that hold a doubt, or a finding that is not apart. One ends only where a line that stands by itself begins.
+/// The passages that hold an offset to rescan, or a finding that is not apart. One ends only where a line that stands by itself begins.
 pub fn passages(text: Text, found: &[Redaction], rescan_offsets: &[usize]) -> Vec<Range<usize>> {
     static UNBROKEN: Set = Set::of("").with_range(0, 0xff).without("\n");
     static UNFINISHED: Set = Set::of(",:=([{\\");
@@ -45,7 +45,7 @@ pub fn passages(text: Text, found: &[Redaction], rescan_offsets: &[usize]) -> Ve
     let mut rescan_offsets = rescan_offsets.iter().copied().peekable();
     let mut crowded = found.iter().filter(|it| !is_apart(text, it)).map(|it| it.end - 1).peekable();
     while let Some(place) =
-        rescan_offsets.next_if(|doubt| crowded.peek().is_none_or(|it| doubt <= it)).or_else(|| crowded.next())
+        rescan_offsets.next_if(|offset| crowded.peek().is_none_or(|it| offset <= it)).or_else(|| crowded.next())
     {
         let floor = passages.last().map_or(0, |last| last.end);
         if place < floor {
@@ -69,15 +69,13 @@ pub fn passages(text: Text, found: &[Redaction], rescan_offsets: &[usize]) -> Ve
 /// Adds a redaction that starts no earlier than, or reaches back over, those before it. Overlaps become one
 /// redaction under the rule of the widest.
 pub fn push(list: &mut Vec<Redaction>, mut next: Redaction) {
-    while let Some(last) = list.pop_if(|last| next.start < last.end || are_adjacent_frames(last, &next)) {
+    // Frames that touch are one too.
+    let reach = |it: &Redaction, next: Rule| it.end + usize::from(it.rule == Rule::StackFrame && next == it.rule);
+    while let Some(last) = list.pop_if(|last| next.start < reach(last, next.rule)) {
         let rule = if last.end - last.start >= next.end - next.start { last.rule } else { next.rule };
         next = Redaction { start: last.start.min(next.start), end: last.end.max(next.end), rule };
     }
     list.push(next);
-}
-
-fn are_adjacent_frames(first: &Redaction, second: &Redaction) -> bool {
-    first.end == second.start && first.rule == Rule::StackFrame && second.rule == Rule::StackFrame
 }
 
 /// Merges two ordered lists.
@@ -97,19 +95,15 @@ pub fn merge(first: Vec<Redaction>, second: Vec<Redaction>) -> Vec<Redaction> {
 
 /// Widens each redaction to whole characters, and leaves no empty first line where frames opened the text.
 pub fn tidy(text: &str, mut found: Vec<Redaction>) -> Vec<Redaction> {
-    let mut changed = false;
+    let (text, mut is_widened) = (Text(text.as_bytes()), false);
     for it in &mut found {
         let before = *it;
-        while !text.is_char_boundary(it.start) {
-            it.start -= 1;
-        }
-        while it.end < text.len() && !text.is_char_boundary(it.end) {
-            it.end += 1;
-        }
+        it.start = text.skip_back(it.start + 1, &CONTINUATION, 3) - 1;
+        it.end = text.skip(it.end, &CONTINUATION);
         if it.start == 0 && it.rule == Rule::StackFrame {
-            it.end = Text(text.as_bytes()).next_line(it.end).unwrap_or(it.end);
+            it.end = text.next_line(it.end).unwrap_or(it.end);
         }
-        changed |= before != *it;
+        is_widened |= before != *it;
     }
-    if changed { merge(Vec::new(), found) } else { found }
+    if is_widened { merge(Vec::new(), found) } else { found }
 }

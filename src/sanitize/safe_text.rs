@@ -1,7 +1,7 @@
 //! The only kind of outside text that a notice or a report accepts.
 
 use super::ranges::merge;
-use super::{Redaction, Rule, RuleGroup, Sanitizer, uncoloured};
+use super::{Choices, Redaction, Rule, RuleGroup, Sanitizer, uncoloured};
 use crate::base::text::{boundary, part, trim};
 use crate::base::to_json::ToJson;
 use std::{fmt, ops::Deref};
@@ -16,13 +16,14 @@ impl Sanitizer {
         SafeText::new(text, &self.redactions(text))
     }
 
-    /// The same, but stack frames stay with their paths. Any other finding inside a frame is still hidden.
-    pub(super) fn keeping_frames(&self, text: &str) -> SafeText {
-        let mut found = self.redactions(text);
+    /// The same for a log: stack frames stay with their paths, and quoted requests go. A secret in a frame is still hidden.
+    pub(super) fn sanitize_for_logs(&self, text: &str) -> SafeText {
+        let choices = Choices { hides_bodies: true, ..self.choices() };
+        let mut found = self.redactions_with(choices, text);
         let count = found.len();
         found.retain(|it| it.rule != Rule::StackFrame);
         if found.len() < count {
-            found = merge(found, self.clone().disable(RuleGroup::Stacks).disable(RuleGroup::Paths).redactions(text));
+            found = merge(found, self.redactions_with(choices.without(&[RuleGroup::Stacks, RuleGroup::Paths]), text));
         }
         SafeText::new(text, &found)
     }

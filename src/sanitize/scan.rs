@@ -7,7 +7,7 @@ use super::context::{Choices, Context};
 use super::detect::{echoes, prefixes, tokens};
 use super::ranges::push;
 use super::rule::{Redaction, RuleGroup};
-use super::table::{Detector, ROWS, Trigger};
+use super::table::{Detector, ROWS, Row, Trigger};
 use super::view::{UNENCODED, ansi_end, is_encoded};
 use crate::base::text::{ALNUM, NAME, Set, Text, leading_alnums};
 use crate::base::words::Listed;
@@ -83,29 +83,31 @@ static INDEX: [Index; INDEXES] = {
     let empty = Index { before: bytes, first: bytes, after: bytes, length, words: [0; 2048], token_prefix: 0, groups };
     let (mut indexes, mut row) = ([empty; INDEXES], 0);
     while row < ROWS.len() {
-        indexes[row / 64].add(&ROWS[row].trigger, 1 << (row % 64));
-        indexes[row / 64].groups[ROWS[row].group as usize] |= 1 << (row % 64);
+        let Row(_, group, trigger, ..) = &ROWS[row];
+        indexes[row / 64].add(trigger, 1 << (row % 64));
+        indexes[row / 64].groups[*group as usize] |= 1 << (row % 64);
         row += 1;
     }
     indexes
 };
 
 static DETECTORS: [Detector; ROWS.len()] = {
-    let mut detectors = [ROWS[0].detector; ROWS.len()];
-    let mut row = 0;
+    let (mut detectors, mut row): ([Detector; ROWS.len()], _) = ([|_, _| None; ROWS.len()], 0);
     while row < ROWS.len() {
-        detectors[row] = ROWS[row].detector;
+        Row(_, _, _, detectors[row], _) = ROWS[row];
         row += 1;
     }
     detectors
 };
 
-pub fn scan<'a>(choices: &'a Choices, text: Text<'a>) -> Context<'a> {
+pub fn scan<'a>(choices: Choices<'a>, text: Text<'a>) -> Context<'a> {
     let mut enabled = [Rows::MAX; INDEXES];
-    for (rows, index) in enabled.iter_mut().zip(&INDEX) {
-        choices.disabled.iter().for_each(|&group| *rows &= !index.groups[group as usize]);
+    for &group in if choices.disabled == 0 { &[][..] } else { &RuleGroup::ALL } {
+        for (rows, index) in enabled.iter_mut().zip(&INDEX).filter(|_| !choices.is_on(group)) {
+            *rows &= !index.groups[group as usize];
+        }
     }
-    let mut context = Context::new(choices, text);
+    let mut context = Context { choices, text, ..Context::default() };
     pass(&mut context, enabled);
     echoes::add_repeats(&mut context);
     context
@@ -184,7 +186,7 @@ mod tests {
 
     fn sanitize_without(row: Option<usize>, text: &str) -> String {
         let choices = Choices { hides_bodies: true, ..Choices::default() };
-        let mut context = Context::new(&choices, Text(text.as_bytes()));
+        let mut context = Context { choices, text: Text(text.as_bytes()), ..Context::default() };
         pass(
             &mut context,
             std::array::from_fn(|at| !row.filter(|row| row / 64 == at).map_or(0, |row| 1 << (row % 64))),
@@ -194,11 +196,10 @@ mod tests {
 
     #[test]
     fn every_row_fires_on_its_example_and_decides_it() {
-        for (index, row) in ROWS.iter().enumerate() {
-            let (text, expected) = (fill(row.example[0]), row.example[1]);
-            assert_eq!(sanitize_without(None, &text), expected, "{}", row.id);
-            assert_ne!(sanitize_without(Some(index), &text), expected, "{} is not needed", row.id);
-            assert_eq!(ROWS.iter().filter(|other| other.id == row.id).count(), 1, "{}", row.id);
+        for (index, Row(id, .., [text, expected])) in ROWS.iter().enumerate() {
+            assert_eq!(sanitize_without(None, &fill(text)), *expected, "{id}");
+            assert_ne!(sanitize_without(Some(index), &fill(text)), *expected, "{id} is not needed");
+            assert_eq!(ROWS.iter().filter(|Row(other, ..)| other == id).count(), 1, "{id}");
         }
     }
 }

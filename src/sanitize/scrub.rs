@@ -1,10 +1,12 @@
 //! Sanitizes structured data. What keys give away is found in its JSON text, so that both give the same result.
 
-use super::{Redaction, Rule, Sanitizer};
+use super::detect::judge::{KeyValueSyntax::Field, hide_value};
+use super::{Redaction, Rule, RuleGroup::*, Sanitizer, look};
 use crate::base::json::{Json, MAX_DEPTH};
 use crate::base::text::{DIGIT, Text, part};
 use crate::base::to_json::{ToJson, to_json, write_container};
 use crate::base::words::{Word, Words, words};
+use std::slice;
 
 /// JSON text in which every name and value has been through the [`Sanitizer`].
 pub struct SafeJson(String);
@@ -18,20 +20,18 @@ impl ToJson for SafeJson {
 impl Sanitizer {
     /// `value`, as the field `name` would hold it, with everything hidden that its names or its texts give away.
     pub(crate) fn scrub(&self, name: &str, value: Json) -> SafeJson {
-        Scrubber::run(self, None, name, value)
+        Scrubber::run(self, false, name, value)
     }
 
     /// The same for a log, which needs stack frames and has no business with what users and models wrote.
     pub(crate) fn scrub_for_logs(&self, value: Json) -> SafeJson {
-        let mut for_logs = self.clone();
-        for_logs.choices.hides_bodies = true;
-        Scrubber::run(self, Some(&for_logs), "", value)
+        Scrubber::run(self, true, "", value)
     }
 }
 
 struct Scrubber<'a> {
     sanitizer: &'a Sanitizer,
-    for_logs: Option<&'a Sanitizer>,
+    is_for_logs: bool,
     /// The JSON text, of which each value is a slice.
     source: &'a str,
     /// What was found in it that a text alone, without its key, might not show.
@@ -39,35 +39,41 @@ struct Scrubber<'a> {
 }
 
 impl Scrubber<'_> {
-    fn run(sanitizer: &Sanitizer, for_logs: Option<&Sanitizer>, name: &str, value: Json) -> SafeJson {
+    fn run(sanitizer: &Sanitizer, is_for_logs: bool, name: &str, value: Json) -> SafeJson {
         let source = ["{", &to_json(&name), ":", value.source(), "}"].concat();
-        let text = Text(source.as_bytes());
-        let mut found = sanitizer.find(sanitizer.look(text), 0);
-        found.retain(|it| matches!(it.rule, Rule::Credential | Rule::EchoedInput | Rule::AccountId | Rule::SqlValues));
+        let choices = sanitizer.choices().without(&[Paths, Stacks, Urls, Tokens, Personal, Sql]);
+        let found = look(choices, Text(source.as_bytes())).found;
         let value = Json::new(part(&source, source.len() - 1 - value.source().len(), source.len() - 1));
         let mut output = String::new();
-        Scrubber { sanitizer, for_logs, source: &source, found }.write(&mut output, name, value, 0);
+        Scrubber { sanitizer, is_for_logs, source: &source, found }.write(&mut output, name, value, 0);
         SafeJson(output)
     }
 
     fn write(&self, output: &mut String, name: &str, value: Json, depth: usize) {
-        let label = value.label();
-        let start = label.as_ptr().addr().wrapping_sub(self.source.as_ptr().addr());
-        let end = start + label.len();
-        let found = &self.found[self.found.partition_point(|it| it.end <= start)..];
+        let (sanitizer, text) = (self.sanitizer, Text(self.source.as_bytes()));
+        let start = value.label().as_ptr().addr().wrapping_sub(self.source.as_ptr().addr());
+        let end = start + value.label().len();
+        // The key is asked again, as a finding that runs on from an earlier string may have passed over it.
+        let by_key = sanitizer
+            .secrecy_of(name)
+            .and_then(|it| hide_value(text, it, Field, start - usize::from(value.is_string())));
+        let near =
+            by_key.as_ref().map_or(&self.found[self.found.partition_point(|it| it.start < start)..], slice::from_ref);
+        let mut found =
+            near.iter().take_while(|it| it.end <= end || by_key.is_some()).filter(|it| !sanitizer.is_allowed(text, it));
         if value.boolean().is_some() || value.source() == "null" {
             output.push_str(value.source());
-        } else if !value.is_string() && found.first().is_some_and(|it| it.start <= start) {
+        } else if !value.is_string() && near.first().is_some_and(|it| it.start == start) && found.next().is_some() {
             Rule::Credential.placeholder().write_json(output);
         } else if !value.is_container() {
             let (mut marked, mut copied) = (String::from("\""), start);
-            for it in found.iter().take_while(|it| it.start < end) {
+            for it in found {
                 marked = marked + part(self.source, copied, it.start) + it.rule.placeholder();
                 copied = it.end;
             }
             marked = marked + part(self.source, copied, end) + "\"";
             let text = Json::new(&marked).string().unwrap_or_default();
-            let safe = self.for_logs.map_or_else(|| self.sanitizer.sanitize(&text), |it| it.keeping_frames(&text));
+            let safe = if self.is_for_logs { sanitizer.sanitize_for_logs(&text) } else { sanitizer.sanitize(&text) };
             // A number stays a number, unless it is a card's.
             if *safe == *value.source() && !value.is_string() {
                 output.push_str(&safe)
@@ -82,7 +88,7 @@ impl Scrubber<'_> {
     }
 
     fn write_entries(&self, output: &mut String, container_name: &str, container: Json, depth: usize) {
-        let bodies = self.for_logs.map(|_| bodies_in(container_name, container));
+        let bodies = self.is_for_logs.then(|| bodies_in(container_name, container));
         let mut numbers = None;
         write_container(output, container, &mut |output, key, item| {
             let name = key.string().unwrap_or_default();

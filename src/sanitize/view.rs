@@ -58,16 +58,14 @@ impl View {
         next: fn(Text, usize) -> usize,
         edit: fn(Text, usize) -> Option<(Plain, usize)>,
     ) -> Option<Self> {
-        let mut view = Self { bytes: Vec::new(), edits: Vec::new() };
+        let mut view = None;
         let mut at = next(source, 0);
         while at < source.len() {
             let Some((plain, end)) = edit(source, at) else {
                 at = next(source, at + 1);
                 continue;
             };
-            if view.edits.is_empty() {
-                view = Self::with_room(source, 16);
-            }
+            let view = view.get_or_insert_with(|| Self::with_room(source, 16));
             match plain {
                 Plain::Text(text) => view.replace(source, at, end, text.as_bytes()),
                 Plain::Byte(byte) => view.replace(source, at, end, &[byte]),
@@ -75,11 +73,8 @@ impl View {
             }
             at = next(source, end);
         }
-        if view.edits.is_empty() {
-            return None;
-        }
-        view.copy_until(source, source.len());
-        Some(view)
+        view.as_mut()?.copy_until(source, source.len());
+        view
     }
 
     fn copy_until(&mut self, source: Text, end: usize) {
@@ -230,10 +225,7 @@ pub fn entity_at(text: Text, at: usize) -> Option<(char, usize)> {
     const NAMED: [(&str, char); 6] =
         [("&quot;", '"'), ("&apos;", '\''), ("&amp;", '&'), ("&lt;", '<'), ("&gt;", '>'), ("&nbsp;", ' ')];
     let Some(start) = text.after_any(at, "&#x|&#") else {
-        return NAMED
-            .iter()
-            .find(|(name, _)| text.has(at, name))
-            .map(|(name, character)| (*character, at + name.len()));
+        return NAMED.iter().find_map(|&(name, character)| Some((character, text.after(at, name)?)));
     };
     let end = text.until(start + 7).skip(start, &HEX);
     let code = if start == at + 3 { text.hex(start, end - start)? } else { text.number(start, end) };

@@ -13,10 +13,10 @@ import {
 } from "softland";
 import { compilePatterns } from "softland/patterns";
 import { fill, leaked } from "../cases/secrets.mjs";
-import { leakFault, readLeakCases, secret } from "../support/cases.js";
+import { leakFault, readCases, readLeakCases, secret } from "../support/cases.js";
 import { random } from "../support/random.js";
 
-const cases = readLeakCases();
+const cases = [...readLeakCases(), ...readCases("program-leaks")];
 const password = secret("password");
 
 test("the engine runs", () => assert.equal(engineStatus(), "ready"));
@@ -145,6 +145,7 @@ test("under a secret's name, a value is hidden whatever it looks like", () => {
     ['{"password":"@"}', "the red fox"],
     ['{"password":"@"}', "This is not my dog."],
     ['{"password":"@"}', "<hunter>2"],
+    ['{"password":"@"}', "wrong-password"],
     ['{"api_key":"@"}', "abc"],
     ["password=@", "your-dog1"],
     ["cvv=@", "123"],
@@ -499,4 +500,11 @@ test("keys that become equal stay apart", () => {
   assert.deepEqual(scrub({ "eve@example.com": "held", ...once }), { "[email] 3": "held", ...once });
   const many = Object.fromEntries(Array.from({ length: 5000 }, (_, at) => [`user${at}@example.com`, at]));
   assert.deepEqual(Object.values(scrub(many)), Object.values(many));
+});
+
+test("what one string leaves open neither spares nor takes the fields after it", () => {
+  for (const open of ["#0 /srv/a.php(1): run()", "token='abc", 'secret: ["a', "SELECT a FROM b WHERE c = 'd"]) {
+    const { password, note } = scrub({ open, password: "abc", note: "kept" });
+    assert.deepEqual([password, note], ["[secret]", "kept"], open);
+  }
 });

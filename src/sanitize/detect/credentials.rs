@@ -15,11 +15,11 @@ pub fn assignment(context: &mut Context, at: usize) -> Option<Redaction> {
     let text = context.text;
     let is_bare = ALNUM.has(text.peek(at - 1));
     let key_end = if is_bare { at } else { text.skip_back(text.skip_back(at, &BLANK, 32), &CLOSING, 2) };
-    if is_harmless_ending(context.choices, text, key_end) {
+    if is_harmless_ending(&context.choices, text, key_end) {
         return None;
     }
     let key_start = text.skip_back(key_end, &DOTTED_NAME, MAX_KEY);
-    let secrecy = secrecy(context.choices, text, key_start, key_end)?;
+    let secrecy = secrecy(&context.choices, text, key_start, key_end)?;
     if placeholder_end(text, key_start.wrapping_sub(1)).is_some() || ends_quoted_url(text, key_start..key_end) {
         return None;
     }
@@ -116,11 +116,11 @@ pub fn pair(context: &mut Context, at: usize) -> Option<Redaction> {
     if text.before(key_start - 1) == b'(' && is_login(key_start - 2) {
         return Value::at(text, value_at)?.hide_if(text, true);
     }
-    if is_harmless_ending(context.choices, text, at - 1) {
+    if is_harmless_ending(&context.choices, text, at - 1) {
         return None;
     }
     // A list of field names looks the same, and so does an object's next key.
-    let secrecy = secrecy(context.choices, text, key_start, at - 1)?;
+    let secrecy = secrecy(&context.choices, text, key_start, at - 1)?;
     let value = Value::at(text, value_at).filter(|value| value.quote == quote)?;
     let is_entry = text.has_any(key_start.wrapping_sub(3), "[[|[(|,[|,(| (") || text.find(key_start, at, "-").is_some();
     let is_name = is_wordlike(value.sample(text)) && !is_entry && secrecy != Secrecy::Authorization;

@@ -1,6 +1,6 @@
 //! Input that an error repeats. No key names it, and it may be anything that a user typed or a setting held.
 
-use super::harmless::{is_complaint, is_placeholder};
+use super::harmless::{is_complaint, is_english, is_placeholder};
 use super::keys::{MAX_KEY, Secrecy, secrecy};
 use super::prelude::*;
 use super::tokens;
@@ -19,13 +19,12 @@ pub fn after_name(context: &mut Context, at: usize) -> Option<Redaction> {
     let text = context.text;
     let name_end = text.skip(at, &ALNUM);
     let sign = name_end + usize::from(QUOTE.has(text.at(name_end)));
+    // Most often a sentence goes on.
+    let is_last = text.at(text.skip(sign + 1, &SMALL)) != b' ';
     let start = match text.at(sign) {
         b':' | b'=' => sign + 1,
         b'_' => text.after(sign, "_value=")?,
-        // Most often a sentence goes on.
-        b' ' if text.at(text.skip(sign + 1, &SMALL)) != b' ' || text.has(sign, " was") => {
-            text.after_any(sign, " was:| was | ")?
-        }
+        b' ' if is_last || text.has_any(sign - 1, "e was|s ") => text.after_any(sign, " was:| was | ")?,
         _ => return None,
     };
     let (start, is_field) = (text.skip(start, &BLANK), text.at(sign) != b' ');
@@ -44,17 +43,15 @@ pub fn after_name(context: &mut Context, at: usize) -> Option<Redaction> {
         is_springs || text.has(name_end, "_value=") || may_be_input && surroundings(context, at).issue.is_some();
     if is_input && matches!(text.at(start), b'{' | b'[' | b'(') && placeholder_end(text, start).is_none() {
         context.rescan(at);
-        let (found, inset) = (container(text, start)?, usize::from(is_springs));
+        let (found, inset) = (may_hide(context, at).then(|| container(text, start))??, usize::from(is_springs));
         let (start, end) = (start + inset, found.end - inset);
-        return Rule::EchoedInput
-            .hides(start, end)
-            .filter(|_| !is_placeholder(text, start, end) && may_hide(context, at));
+        return Rule::EchoedInput.hides(start, end).filter(|_| !is_placeholder(text, start, end));
     }
     let value = Value::at(text, start)?;
     let sample = value.sample(text);
     let has_own_line = text.has(at, "value:") && text.ends_line(value.end);
-    let is_data = ALNUM.has(text.at(start)) && sample.len() >= 6 && (has_own_line || value.has(text, &DIGIT));
-    if value.quote == 0 && !is_data {
+    let is_data = has_own_line || value.has(text, &DIGIT) || text.has(at, "values") && text.has(value.end, " and ");
+    if value.quote == 0 && !(is_data && sample.len() >= 6 && ALNUM.has(text.at(start))) {
         return None;
     }
     context.rescan(at);
@@ -87,15 +84,15 @@ fn is_name(context: &mut Context, value: Value) -> bool {
         || text.at(first_end) == b'=' && first_end + 2 < value.end
         || value.is_placeholder(text)
         || words!("number boolean array date nan nonetype").contains(value.sample(text))
-        || secrecy(context.choices, text, value.start, first_end).is_some() && class_changes(value.sample(text)) < 4
+        || secrecy(&context.choices, text, value.start, first_end).is_some() && class_changes(value.sample(text)) < 4
 }
 
 /// `"messages": […]`, where a log's message quotes a request.
 pub fn body(context: &mut Context, at: usize) -> Option<Redaction> {
     let text = context.text;
     let name_end = context.choices.hides_bodies.then(|| text.skip(at, &LETTER))?;
-    let start =
-        text.skip(text.after_any(name_end, "\":|':").filter(|_| words!(BODIES).has(text.word(at, name_end)))?, &BLANK);
+    let colon_end = text.after_any(name_end, "\":|':").filter(|_| words!(BODIES).has(text.word(at, name_end)))?;
+    let start = text.skip(colon_end, &BLANK);
     match text.at(start) {
         b'[' | b'{' => Rule::EchoedInput.hides(start, json::value_end(text, start)),
         _ => hide(text, Value::at(text, start).filter(|it| it.quote != 0)?, true),
@@ -111,15 +108,8 @@ pub fn log_arguments(context: &mut Context, at: usize) -> Option<Redaction> {
 
 /// A list or an object that is not empty. pydantic cuts a long one in the middle, so its brackets may not match.
 fn container(text: Text, start: usize) -> Option<Redaction> {
-    let bracket = match text.at(start) {
-        b'{' => b'}',
-        b'[' => b']',
-        _ => b')',
-    };
-    let end = text
-        .until(start + 80)
-        .position(start, b", input_type=")
-        .unwrap_or_else(|| (closing(text, start + 1, bracket) + 1).min(text.len()));
+    let cut = text.until(start + 80).position(start, b", input_type=");
+    let end = cut.unwrap_or_else(|| (closing(text, start + 1, text.at(start)) + 1).min(text.len()));
     Rule::EchoedInput.hides(start, end).filter(|_| end > start + 2)
 }
 
@@ -139,19 +129,17 @@ fn surroundings(context: &mut Context, at: usize) -> Neighbours {
             if matches!(text.at(end), b':' | b'"' | b'\'') && ISSUE_FIELDS.has(text.word(start, end)) {
                 seen.issue = Some(start);
             }
-            // In the middle of a sentence, "token" is no key.
-            let is_key = match secrecy(context.choices, text, start.max(end.saturating_sub(MAX_KEY)), end) {
-                Some(Secrecy::Always | Secrecy::Password) => true,
-                Some(Secrecy::Token) => text.at(end) != b' ' || text.skip(start + 1, &SMALL) < end,
-                _ => false,
+            // In the middle of a sentence, "token" and "pass" are no keys.
+            let is_word = matches!(text.at(end), b' ' | 0xc3) && text.skip(start + 1, &SMALL) == end;
+            let is_key = match secrecy(&context.choices, text, start.max(end.saturating_sub(MAX_KEY)), end) {
+                Some(Secrecy::Always | Secrecy::Password) => !is_word || end > start + 4,
+                secrecy => secrecy == Some(Secrecy::Token) && !is_word,
             };
             // A key that has its value beside it explains no other.
             let sign = end + usize::from(QUOTE.has(text.at(end)));
             let has_value = || Value::at(text, sign + 1).is_some_and(|it| it.end > it.start && !is_complaint(text, it));
-            if is_key
-                && placeholder_end(text, start.wrapping_sub(1)).is_none()
-                && !(matches!(text.at(sign), b'=' | b':') && has_value())
-            {
+            let is_hidden = || placeholder_end(text, start.wrapping_sub(1)).is_some();
+            if is_key && !is_hidden() && !(matches!(text.at(sign), b'=' | b':') && has_value()) {
                 seen.secret = Some(start);
             }
         }
@@ -162,10 +150,12 @@ fn surroundings(context: &mut Context, at: usize) -> Neighbours {
 }
 
 /// A word that could not be read as what was wanted is data, even in one letter case, as digests and ids are.
-const CONVERSIONS: &str = "literal syntax convert converted conversion cast parse parsing header integer numeric nonnumeric float string received enum eingabesyntax syntaxe sintaxis";
+const CONVERSIONS: Words = words!(
+    "literal syntax convert converted conversion cast parse parsing header integer numeric nonnumeric float string
+    received enum eingabesyntax syntaxe sintaxis"
+);
 
 const COMPLAINTS: Words = words!(
-    CONVERSIONS,
     "invalid illegal unexpected malformed unrecognized unsupported bad incorrect cannot valid expected got
     must not unknown missing unterminated match short long input value argument command such UnicodeEncodeError"
 );
@@ -188,69 +178,71 @@ pub fn quoted(context: &mut Context, quote: usize) -> Option<Redaction> {
         return None;
     }
     let mut value = Value::new(text, quote + 1 + usize::from(text.at(quote + 1) == b' '), text.at(quote));
-    if value.end < value.start + 6 || text.has(value.end, "\":") || placeholder_end(text, value.start).is_some() {
+    value.end = text.trim_end(value.start, value.end, &BLANK);
+    let is_in_sentence = before == b' ' && LETTER.has(earlier);
+    let is_key = !is_in_sentence && text.has(value.end, "\":");
+    if value.end < value.start + 6 || is_key || placeholder_end(text, value.start).is_some() {
         return None;
     }
-    // JSON Schema's validators put the value first.
-    if text.has(value.end + 1, " is too ") && !is_name(context, value) && names_secret(context, quote) {
+    let is_refused = || text.has_before(quote, ", received ") || earlier == b':' && is_said(text, value, TYPES);
+    if value.has(text, &BLANK) && is_refused() && may_hide(context, quote) {
         return hide(text, value, true);
-    }
-    if value.sample(text).trim_ascii().contains(&b' ') {
-        let is_refused = text.has_before(quote, ", received ") || earlier == b':' && is_said(text, value, TYPES);
-        return hide(text, value, is_refused && may_hide(context, quote));
     }
     let colon = text.skip(value.start, &DOTTED_NAME);
     let is_login = text.at(colon) == b':' && colon + 6 < value.end && ALNUM.has(text.at(colon + 1));
-    if is_login && !text.has(value.start, "data:") && secrecy(context.choices, text, value.start, colon).is_none() {
+    if is_login && !text.has(value.start, "data:") && secrecy(&context.choices, text, value.start, colon).is_none() {
         value.start = colon + 1;
-        // A URL's parser takes a password for a port.
-        if !DIGIT.has(text.at(value.start)) && is_said(text, value, words!("port proxy")) {
-            return value.hide_if(text, true);
-        }
     }
-    let is_in_sentence = is_login || before == b' ' && LETTER.has(earlier);
-    unnamed(context, value, quote, is_in_sentence)
+    unnamed(context, value, quote, is_login || is_in_sentence)
 }
 
 /// Generated text without quotes.
 pub fn bare_word(context: &mut Context, at: usize) -> Option<Redaction> {
-    static WORD: Set = GRAPHIC.without("\"'`\\_-./:,;=()[]{}<>");
     let text = context.text;
     // Most words end with their small letters.
-    if !ALNUM.has(text.peek(text.skip(at + 1, &SMALL))) {
-        return None;
-    }
-    let value = Value { start: at, end: text.skip(at, &WORD), quote: 0 };
-    let (word, after) = (value.sample(text), text.at(value.end));
-    let has_more = ALNUM.has(text.at(value.end + 1)) || text.at(value.end + 1) == b'[';
-    let goes_on = GRAPHIC.has(after) && after != b'\\' && has_more && !word.contains(&b'@');
-    let is_key = after == b'=' || after == b':' && class_changes(word) < 4;
-    (!goes_on && !is_key && looks_random(word, 12)).then(|| unnamed(context, value, at, false))?
+    let value = ALNUM.has(text.peek(text.skip(at + 1, &SMALL))).then(|| Value::new(text, at, 0))?;
+    let head = text.slice(at, text.until(value.end).skip(at, &UNPARTED));
+    let is_key = text.at(value.end) == b':' && class_changes(head) < 3;
+    let is_alone = head.len() == value.end - at || head.contains(&b'@');
+    (is_alone && !is_key && looks_random(head, 12)).then(|| unnamed(context, value, at, false))?
 }
 
-/// A word with no id's prefix or label. It is hidden near a secret's name, or if it is generated and refused.
+/// The marks that part an id, a name or a piece of code end this.
+static UNPARTED: Set = GRAPHIC.without("_-.:=,([{>\\");
+
+/// Text with no id's prefix or label. It is hidden near a secret's name, or if it is generated and refused.
 fn unnamed(context: &mut Context, value: Value, opening: usize, is_telling: bool) -> Option<Redaction> {
-    static CODE: Set = Set::of(".:(");
-    static UNPARTED: Set = GRAPHIC.without("_-.:=");
-    let (text, word) = (context.text, value.sample(context.text));
+    static WORDS: Set = SMALL.with(" ");
+    static CODE: Set = Set::of(".:( ");
+    let (text, sample) = (context.text, value.sample(context.text));
     let head_end = text.until(value.end).skip(value.start, &UNPARTED);
-    let is_generated = looks_random(text.slice(value.start, head_end), 8) && !matches!(text.at(head_end), b'-' | b'_');
-    let may_be_password = word.len() >= 8 && value.has(text, &DIGIT) && !value.has(text, &CODE);
-    let is_data = (is_generated || may_be_password) && !is_wordlike(word);
+    let head = text.slice(value.start, head_end);
+    let is_id = head_end < value.end && matches!(text.at(head_end), b'-' | b'_' | b' ');
+    let is_generated = looks_random(head, 8) && !is_id;
+    let is_data = if text.skip(value.start, &WORDS) >= value.end {
+        let is_phrase = sample.len() >= 10 && text.at(value.end) == value.quote;
+        // JSON Schema's validators put the value first.
+        text.has(value.end + 1, " is too ") || is_phrase && !sample.split(|&it| it == b' ').any(is_english)
+    } else {
+        let has_digits = sample.len() >= 8 && value.has(text, &DIGIT) && !value.has(text, &CODE);
+        (is_generated || has_digits) && !is_wordlike(sample)
+    };
     if !is_data || LABELS.has(text.word_before(opening)) || is_name(context, value) {
         return None;
     }
     context.rescan(opening);
-    let is_refused = is_generated
-        && if value.has(text, &SMALL) && value.has(text, &CAPITAL) {
-            is_telling && word.len() >= 12 || is_said(text, value, COMPLAINTS)
-        } else {
-            value.quote != 0 && is_said(text, value, words!(CONVERSIONS))
-        };
-    if is_refused && !context.choices.is_credentials_only {
+    let has_both_cases = value.has(text, &SMALL) && value.has(text, &CAPITAL);
+    let is_refused = || {
+        has_both_cases && (is_telling && sample.len() >= 12 || is_said(text, value, COMPLAINTS))
+            || (has_both_cases || value.quote != 0) && is_said(text, value, CONVERSIONS)
+    };
+    if is_generated && !context.choices.is_credentials_only && is_refused() {
         return hide(text, value, true);
     }
-    value.hide_if(text, names_secret(context, opening))
+    // A URL's parser takes a password for a port.
+    let is_port = value.quote != 0
+        && (text.has(value.end + 1, " is not a valid host") || is_said(text.until(opening), value, words!("port")));
+    value.hide_if(text, is_port || names_secret(context, opening))
 }
 
 /// Whether one of `words` stands near `value` in its line. A line break that spoils a header comes before the complaint.
@@ -275,8 +267,8 @@ pub fn add_repeats(context: &mut Context) {
             continue;
         }
         let value = text.slice(text.skip(it.start, &MARKS), it.end);
-        if !(8..=REPEAT_REACH).contains(&value.len()) || value.len() < 10 && is_plain_word(value) || is_file_name(value)
-        {
+        let shortest = if is_plain_word(value) { 10 } else { 8 };
+        if value.len() < shortest || value.len() > REPEAT_REACH || is_file_name(value) {
             continue;
         }
         let previous_end = found[..index].last().map_or(0, |previous| previous.end);

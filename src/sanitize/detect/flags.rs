@@ -45,7 +45,7 @@ pub fn flag_value(context: &Context, start: usize, end: usize, value_at: usize) 
         _ if text.has_any(start, "--no-|--ask-|--change-") => return None,
         // "--password is required" names the flag and gives no value.
         _ => {
-            let secrecy = secrecy(context.choices, text, start, end)?;
+            let secrecy = secrecy(&context.choices, text, start, end)?;
             return (!is_explanation(text, value)).then(|| hide_value(text, secrecy, Argument, value_at))?;
         }
     };
@@ -59,17 +59,12 @@ pub fn flag_value(context: &Context, start: usize, end: usize, value_at: usize) 
         .then(|| hide_value(text, Secrecy::Password, Argument, value_at))?
 }
 
-/// Whether a sentence or a manual goes on here, as in "--password instead" and "--password PASSWORD   sets it".
+/// Whether a sentence goes on here, as in "--password instead".
 fn is_explanation(text: Text, value: Value) -> bool {
     const WORDS: Words =
         words!("flag option argument parameter instead when requires needs expects takes para pour und et y");
-    let word = value.sample(text);
-    let is_heading =
-        text.has(value.end, "  ") && !word.iter().any(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
-    value.quote == 0
-        && (is_heading
-            || WORDS.contains(word)
-            || is_common(word) && text.at(value.end) == b' ' && text.at(value.end + 1) != b'-')
+    let goes_on = text.at(value.end) == b' ' && text.at(value.end + 1) != b'-';
+    value.quote == 0 && (WORDS.contains(value.sample(text)) || goes_on && is_common(value.sample(text)))
 }
 
 pub fn follows_command(text: Text, at: usize, commands: Words) -> bool {

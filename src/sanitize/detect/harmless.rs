@@ -17,16 +17,16 @@ const BLANKS: Words =
 const FAULTS: Words = words!(
     "must should cannot can't required invalid valid missing expected incorrect wrong failed error unable unknown denied
     expired unbound readonly set found configured provided defined allowed permitted match such characters length least
-    blank empty short long small weak common taken enter choose
+    blank empty short long small weak common taken enter choose too needs contain
     muss darf ungültig erforderlich zeichen kurz debe obligatorio obligatoria requerido corta caracteres
     doit obligatoire requis invalide caractères court deve obrigatório obrigatória inválida inválido curta"
 );
 
 /// and a second one, or one of these.
 const COMMON: Words = words!(
-    "a an the this that is are was be has have may does do not no too and or of to for in at with please
+    "a an the this that is are was be has have may does do not no and or of to for in at with please
     password passwords token key field value input string variable parameter command permission access size min max
-    format type cast ensure
+    format type cast ensure path
     das dieses ist nicht zu el la este esta es demasiado le ce cette est trop é muito"
 );
 
@@ -57,9 +57,23 @@ pub fn is_placeholder(text: Text, start: usize, end: usize) -> bool {
             && LITERALS.as_bytes().split(|&byte| byte == b' ').any(|it| it.eq_ignore_ascii_case(text.slice(start, end)))
 }
 
+/// `--password=PASS   sets it`
+pub fn is_in_manual(text: Text, value: Value) -> bool {
+    let is_option = || text.at(text.skip_back(value.start - 1, &NAME, 32)) == b'-';
+    let is_heading = || !value.has(text, &SMALL) && !value.has(text, &DIGIT) && !text.ends_line(value.end);
+    text.has(value.end, "  ") && is_option() && is_heading()
+}
+
 /// Whether this is a word that sentences are made of.
 pub fn is_common(word: &[u8]) -> bool {
     is_plain_word(word) && (COMMON.contains(word) || FAULTS.contains(word))
+}
+
+/// Whether this is a common word, or ends as English words do: `the password is mandatory`.
+pub fn is_english(word: &[u8]) -> bool {
+    const ENDINGS: Words = words!("ed ly ry ct ve es rs ts ns ce ing ion ent ble ase");
+    let has_ending = |length| ENDINGS.contains(&word[word.len().saturating_sub(length)..]);
+    is_common(word) || is_plain_word(word) && (has_ending(2) || has_ending(3))
 }
 
 /// `must be 8 characters`, `unbound variable`, `TOO_SHORT`. Without quotes, a first word that is not known may be the
@@ -77,26 +91,23 @@ pub fn is_complaint(text: Text, value: Value) -> bool {
     if clause.at(clause.skip(0, &DIGIT)) >= 0xd0 {
         return (0..clause.len()).any(|at| clause.has_any(at, FAULT_STEMS));
     }
-    if first_end == 0 || !matches!(clause.at(first_end), b' ' | b'_' | b'-' | b':') {
+    // `TOO_SHORT` is a complaint, and `wrong-password` a password.
+    let is_code = clause.has(0, "too_") || clause.at(first_end) == b'_' && !clause.any(0, clause.len(), &SMALL);
+    if first_end == 0 || !matches!(clause.at(first_end), b' ' | b':') && (!is_code || value.has(text, &DIGIT)) {
         return false;
-    }
-    // Mongoose names the field first.
-    if clause.has(0, "path `") {
-        return true;
     }
     let (mut at, mut faults, mut others) = (0, 0, 0);
     while at < clause.len() {
         let end = clause.skip(at, &WORD);
         faults += usize::from(FAULTS.has(clause.word(at, end)));
         others += usize::from(COMMON.has(clause.word(at, end)));
-        // `not_set_4711` is no sentence.
-        let is_glued = at == 0 && clause.at(end) != b' ' && clause.any(0, clause.skip(0, &NAME), &DIGIT);
-        if is_glued || value.quote == 0 && faults + others == 0 {
+        if value.quote == 0 && faults + others == 0 {
             return false;
         }
         at = end + 1;
     }
-    faults > 0 && faults + others > 1
+    // Mongoose names the field first.
+    faults > 0 && faults + others > 1 || clause.has(0, "path `")
 }
 
 /// Whether a list or an object is empty, or holds complaints and no other text but their labels.

@@ -1,6 +1,6 @@
 //! What is hidden beside a key. Under a secret's name a value is hidden whatever it looks like, unless it is harmless.
 
-use super::harmless::{holds_complaints, is_common, is_complaint};
+use super::harmless::{holds_complaints, is_common, is_complaint, is_in_manual};
 use super::keys::{MAX_KEY, Secrecy};
 use super::prelude::*;
 use super::values::{
@@ -32,9 +32,8 @@ pub fn hide_value(text: Text, secrecy: Secrecy, syntax: KeyValueSyntax, at: usiz
     let is_raw = syntax == Parameter && text.at(at) != b'"'
         || matches!(syntax, Enclosed(b'"' | b'\'')) && text.has_before(at, "pass:") && at == start;
     let mut value = if is_raw { Value::new(text, at, 0) } else { Value::at(text, at)? };
-    if secrecy == Secrecy::Authorization
-        || text.at(value.start) | 0x20 == b'b' && text.has_any(value.start, "bearer |basic ")
-    {
+    let has_scheme = text.at(value.start) | 0x20 == b'b' && text.has_any(value.start, "bearer |basic ");
+    if has_scheme || secrecy == Secrecy::Authorization {
         value = after_scheme(text, value);
     }
     let may_list = secrecy == Secrecy::Cookie || secrecy == Secrecy::Authorization && text.before(value.end) != b'=';
@@ -42,6 +41,8 @@ pub fn hide_value(text: Text, secrecy: Secrecy, syntax: KeyValueSyntax, at: usiz
         return Some(list);
     }
     let (sample, is_spaced) = (value.sample(text), value.quote == 0 && text.at(value.end) == b' ');
+    // Node's `auth: 'name:password'`
+    let is_login = || value.quote != 0 && text.word_before(at) == Word::of(b"auth") && sample.contains(&b':');
     let is_secret = match secrecy {
         Secrecy::Host => false,
         _ if is_spaced && text.has(value.end, " / ") => return login(text, value, secrecy),
@@ -50,8 +51,8 @@ pub fn hide_value(text: Text, secrecy: Secrecy, syntax: KeyValueSyntax, at: usiz
             return Value::at(text, value.end + 2).filter(|_| secrecy != Secrecy::IfRandom)?.hide_if(text, true);
         }
         Secrecy::Always => value.quote != 0 || !words!("true false null").contains(sample),
-        Secrecy::IfRandom => looks_random(sample, 16) && !is_file_name(sample),
-        _ if value.is_placeholder(text) || is_complaint(text, value) => false,
+        Secrecy::IfRandom => looks_random(sample, 16) && !is_file_name(sample) || is_login(),
+        _ if value.is_placeholder(text) || is_complaint(text, value) || is_in_manual(text, value) => false,
         Secrecy::Password if syntax == Sentence => !value.opens_clause(text),
         Secrecy::Password => true,
         _ if syntax == Sentence => looks_random(sample, 8) || sample.len() >= 8 && is_digits(sample),
@@ -98,17 +99,12 @@ fn phrase_end(text: Text, first: Redaction, syntax: KeyValueSyntax, may_have_spa
         is_enclosed && text.at(end) > b' ' && (!rest.has_any(0, "\\n|\\r") || text.before(first.end) == b'\\')
     } else {
         // Two of these tell a passphrase from a password that a sentence goes on from.
-        let signs =
-            [is_enclosed, is_plain_word(text.slice(first.start, first.end)), !is_common(rest.slice(1, second_end))];
+        let (word, second) = (text.slice(first.start, first.end), rest.slice(1, second_end));
+        let signs = u8::from(is_enclosed) + u8::from(is_plain_word(word)) + u8::from(!is_common(second));
         // `PGPASSWORD=secret psql` is a command.
-        let has_end =
-            is_enclosed || b"\"'&;,)}".contains(&text.at(end)) || text.is_line_end(end) && second_end < rest.len();
+        let has_end = b"\"'&;,)]}".contains(&text.at(end)) || text.is_line_end(end) && second_end < rest.len();
         let has_more_fields = (0..rest.len()).any(|at| rest.has_any(at, "=|: | -|\\n"));
-        may_have_spaces
-            && rest.at(0) == b' '
-            && has_end
-            && !has_more_fields
-            && signs.iter().filter(|&&it| it).count() >= 2
+        may_have_spaces && rest.at(0) == b' ' && signs >= 2 && (is_enclosed || has_end) && !has_more_fields
     };
     if goes_on { end.max(first.end) } else { first.end }
 }
@@ -162,9 +158,6 @@ pub fn login(text: Text, first: Value, secrecy: Secrecy) -> Option<Redaction> {
     let is_password = secrecy != Secrecy::IfRandom || !is_plain_word(second.sample(text));
     let is_name = secrecy != Secrecy::Password && !looks_random(first.sample(text), 8);
     let found = second.hide_if(text, is_password && !second.is_placeholder(text) && !is_common(second.sample(text)));
-    if is_name || first.is_placeholder(text) {
-        found
-    } else {
-        Rule::Credential.hides(first.start, found.map_or(first.end, |it| it.end))
-    }
+    let end = found.map_or(first.end, |it| it.end);
+    if is_name || first.is_placeholder(text) { found } else { Rule::Credential.hides(first.start, end) }
 }

@@ -95,7 +95,7 @@ const SECRET_KEYS: Words = words!(
 );
 
 /// `<word>_key`, `<word>_token` and `<word>_code` are no credentials.
-const HARMLESS: Words = words!(
+pub const HARMLESS: Words = words!(
     "idempotency cache primary foreign partition sort public publishable object duplicate unique routing row hash range
     unexpected eos bos pad unk stop max min per page continuation cancellation error status exit first second"
 );
@@ -117,10 +117,6 @@ fn last_word(text: Text, start: usize, end: usize) -> usize {
         at if at == end => text.trim_end(start, end, &CAPITAL),
         at => at - usize::from(at > start && CAPITAL.has(text.before(at))),
     }
-}
-
-pub fn is_harmless_qualifier(word: Word) -> bool {
-    HARMLESS.has(word)
 }
 
 /// What the name in `start..end` says of its value.

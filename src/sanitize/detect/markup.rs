@@ -17,7 +17,7 @@ pub fn element(context: &mut Context, at: usize) -> Option<Redaction> {
     if text.before(name_start) != b'<' {
         return None;
     }
-    let secrecy = secrecy(context.choices, text, name_start, text.skip(name_start, &QUALIFIED))?;
+    let secrecy = secrecy(&context.choices, text, name_start, text.skip(name_start, &QUALIFIED))?;
     let (start, end) = match text.after(at + 1, "<![cdata[") {
         Some(start) => (start, text.find(start, start + 256, "]]>")?),
         None => {
@@ -39,10 +39,10 @@ pub fn cell(context: &mut Context, bar: usize) -> Option<Redaction> {
     let text = context.text;
     let value_at = bar_end(text, bar)?;
     let key_end = text.skip_back(bar, &BLANK, MAX_KEY);
-    if is_harmless_ending(context.choices, text, key_end) {
+    if is_harmless_ending(&context.choices, text, key_end) {
         return None;
     }
-    let secrecy = secrecy(context.choices, text, text.skip_back(key_end, &DOTTED_NAME, MAX_KEY), key_end)?;
+    let secrecy = secrecy(&context.choices, text, text.skip_back(key_end, &DOTTED_NAME, MAX_KEY), key_end)?;
     // Where no blank pads the cells, the value would run on over the bar.
     let is_tight = text.at(bar) == b'|' && text.at(value_at) != b' ';
     let text = if is_tight { text.until(text.skip_to(value_at, b'|', b'\n')) } else { text };

@@ -5,7 +5,7 @@ use super::stacks::{frame_at_location, location_start, position_end};
 
 /// Top folders of operating systems, containers and build services.
 const ROOTS: Words = words!(
-    "home root var etc opt srv usr tmp mnt media proc sys dev run lib lib64 bin sbin boot snap nix private volumes library
+    "home root var etc opt srv usr tmp mnt media dev run lib lib64 bin sbin boot snap nix private volumes library
     applications system app workspace workspaces code src build builds data vercel github rustc go storage scratch work
     sandbox repo kaggle nfs www export cygdrive"
 );
@@ -56,10 +56,7 @@ pub fn at_slash(context: &mut Context, at: usize) -> Option<Redaction> {
     }
     let root_end = text.skip(at + 1, &SEGMENT);
     let root = text.word(at + 1, root_end);
-    if root_end == at + 1 || text.at(root_end) != b'/' || ROUTES.has(root) {
-        return None;
-    }
-    if is_on_every_machine(text, at) {
+    if root_end == at + 1 || text.at(root_end) != b'/' || ROUTES.has(root) || is_on_every_machine(text, at) {
         return None;
     }
     let is_known = ROOTS.has(root)
@@ -81,10 +78,10 @@ pub fn at_slash(context: &mut Context, at: usize) -> Option<Redaction> {
     None
 }
 
+/// Devices, the kernel's files and shells say nothing of an app or its users.
 fn is_on_every_machine(text: Text, at: usize) -> bool {
-    const COMMON: &str = "/dev/null|/dev/stdin|/dev/stdout|/dev/stderr|/dev/tty|/bin/sh|/bin/bash|/bin/csh|/bin/zsh";
-    matches!(text.at(at + 1), b'd' | b'b')
-        && text.after_any(at, COMMON).is_some_and(|end| !DOTTED_NAME.has(text.at(end)) && text.at(end) != b'/')
+    let is_shell = text.after_any(at, "/bin/sh|/bin/bash|/bin/csh|/bin/zsh").is_some_and(|end| !NAME.has(text.at(end)));
+    is_shell || text.has_any(at, "/dev/|/proc/|/sys/") && !text.has(at, "/dev/shm/")
 }
 
 /// `DELETE /data/x` is a request, but "could not delete /data/x" is about a file.
@@ -97,14 +94,10 @@ fn names_route(text: Text, at: usize) -> bool {
 /// The words before `unread` were read for an earlier run, which they did not make a path.
 fn is_file(text: Text, found: Redaction, unread: usize) -> bool {
     static PATH: Set = SEGMENT.with("/()[] ").with_range(0xe2, 0xff);
+    let near = text.skip_back(found.start, &LINE, found.start.saturating_sub(unread).min(64));
     has_extension(text, text.until(found.end).skip(found.start, &PATH))
         || text.has_any(found.end, ": permission denied|: read-only")
-        || text.has_word(
-            text.skip_back(found.start, &LINE, found.start.saturating_sub(unread).min(64)),
-            found.start,
-            &LETTER,
-            FILE_WORDS,
-        )
+        || text.has_word(near, found.start, &LETTER, FILE_WORDS)
         || text.has_word(found.end, text.until(found.end + 40).skip(found.end, &LINE), &LETTER, FILE_WORDS)
 }
 

@@ -13,14 +13,13 @@ pub fn email(context: &mut Context, at: usize) -> Option<Redaction> {
         // `logo@2x.png` and `react@18.x.latest` are no addresses.
         && !words!("png jpg jpeg gif svg webp js css json tgz beta alpha rc canary latest").has(text.word(last_label, end));
     let start = local_part_start(text, at);
-    let is_public = text.slice(start, at) == b"git" || text.has(at, "@lists.");
+    let is_public = text.has_any(start, "git@|bug-|bugs@") || text.has_any(at, "@lists.|@googlegroups.com");
     (is_domain && start < at && !is_public).then(|| Rule::Email.hides(start, end))?
 }
 
 /// Alphabets are part of a name. CJK text runs up to an address without a space, and is not.
 fn local_part_start(text: Text, end: usize) -> usize {
     static LOCAL: Set = DOTTED_NAME.with("+%").with_range(0x80, 0xdf);
-    static CONTINUATION: Set = Set::of("").with_range(0x80, 0xbf);
     let at = text.skip(text.skip_back(end, &LOCAL, usize::MAX), &CONTINUATION);
     // `o'brien`
     if text.has_any(at.wrapping_sub(2), "o'|d'") {

@@ -1,8 +1,8 @@
 //! Credentials that a sentence announces.
 
-use super::harmless::{is_common, is_complaint};
+use super::harmless::{is_complaint, is_english};
 use super::judge::login;
-use super::keys::{Secrecy, is_harmless_qualifier, secrecy};
+use super::keys::{HARMLESS, Secrecy, secrecy};
 use super::prelude::*;
 use super::values::{Value, is_digits, is_file_name, is_identifier, looks_random};
 
@@ -10,7 +10,7 @@ const PASSWORDS: &str = "password passphrase passwd requirepass identified passw
 
 /// The words that announce a credential in a sentence. The pass sees `contraseña` as far as its `ñ`.
 pub const NAMES: &str =
-    "password passphrase passwd requirepass identified passwort kennwort passe contrase senha token tokens key keys
+    "password passphrase passwd pass requirepass identified passwort kennwort passe contrase senha token tokens key keys
     secret apikey credential credentials creds auth";
 
 static GAP: Set = BLANK.with(":=()[,");
@@ -29,34 +29,23 @@ pub fn after_name(context: &mut Context, at: usize) -> Option<Redaction> {
         return value.hide_if(text, looks_random(value.sample(text), 20));
     }
     let gap = text.after_any(name_end, " |\t|ña ").filter(|_| words!(NAMES).has(name))?;
-    let value = announced(text, gap).filter(|_| !is_harmless_qualifier(text.word_before(at)))?;
-    let sample = value.sample(text);
-    let is_password = words!(PASSWORDS).has(name);
+    let value = announced(text, gap).filter(|_| !HARMLESS.has(text.word_before(at)))?;
+    let (sample, is_login) = (value.sample(text), text.has(at, "cred"));
+    let is_setting = || (text.before(at) == b'_' || text.has(at, "pass")) && !text.any(at, name_end, &SMALL);
+    let is_password = words!(PASSWORDS).has(name) || is_setting();
     let is_secret = match value.quote {
-        _ if text.has(at, "cred") && text.has(value.end, " / ") => {
-            return login(text, value, Secrecy::IfRandom);
-        }
+        _ if is_login && text.has(value.end, " / ") => return login(text, value, Secrecy::IfRandom),
         // An assignment, and a line break that is percent-encoded, are read elsewhere.
         _ if sample.contains(&b'=') && !sample.ends_with(b"=") || Text(sample).position(0, b"%0A").is_some() => false,
         0 if is_password => {
-            looks_random(sample, 8)
-                || sample.len() >= 10 && words!("with using").has(text.word_before(at)) && !is_adjective(text, value)
-                || text.has_before(value.start, "password is ")
-                    && sample.len() >= 6
-                    && !is_adjective(text, value)
-                    && !value.opens_clause(text)
+            let is_given = text.has_before(value.start, "password is ") && !value.opens_clause(text)
+                || sample.len() >= 10 && words!("with using").has(text.word_before(at));
+            sample.len() >= 6 && (value.has(text, &DIGIT) || looks_random(sample, 8) || is_given && !is_english(sample))
         }
         _ if is_password => !is_complaint(text, value),
-        _ => looks_random(sample, if text.has(at, "cred") { 8 } else { 16 }) && !is_file_name(sample),
+        _ => looks_random(sample, if is_login { 8 } else { 16 }) && !is_file_name(sample),
     };
     value.hide_if(text, is_secret && !value.is_placeholder(text))
-}
-
-/// `the password is mandatory`, `with password authentication`
-fn is_adjective(text: Text, value: Value) -> bool {
-    is_common(value.sample(text))
-        || text.has_any(value.end.saturating_sub(2), "ed|ly|ry|ct|ve")
-        || text.has_any(value.end.saturating_sub(3), "ing|ion|ent|ble")
 }
 
 /// The value after a name and any words that lead up to it.
@@ -83,19 +72,17 @@ fn announced(text: Text, mut at: usize) -> Option<Value> {
 
 /// `密码是…`, `パスワードは …` and `كلمة المرور …`, where text that is not ASCII ends at `at`.
 pub fn after_wide_name(context: &mut Context, at: usize) -> Option<Redaction> {
-    const VERBS: &[&str] = &["是", "为", "為", "は", "が", "는", "은", " هي", " هو"];
     let text = context.text;
-    let verb = VERBS
-        .iter()
-        .find(|verb| text.before(at) == Text(verb.as_bytes()).before(verb.len()) && text.has_before(at, verb));
+    let verb = if text.has_any(at.wrapping_sub(5), " هي| هو") { 5 } else { 3 };
+    let has_verb = verb == 5 || text.has_any(at.wrapping_sub(3), "是|为|為|は|が|는|은");
     // "Wrong" and "invalid" follow the name in Chinese.
-    let verdict = if text.has_before(at, "错误") || text.has_before(at, "无效") { "错误".len() } else { 0 };
-    let name_end = at - verb.map_or(verdict, |verb| verb.len());
-    let secrecy = secrecy(context.choices, text, name_end, name_end)?;
+    let name_end =
+        at - if has_verb { verb } else { 6 * usize::from(text.has_any(at.wrapping_sub(6), "错误|无效")) };
+    let secrecy = secrecy(&context.choices, text, name_end, name_end)?;
     let value = announced(text, at)?;
     let sample = value.sample(text);
     let is_secret = match secrecy {
-        Secrecy::Password if verb.is_some() || value.quote != 0 => {
+        Secrecy::Password if has_verb || value.quote != 0 => {
             sample.len() >= 6 && sample.is_ascii() && !is_complaint(text, value)
         }
         Secrecy::Password => {

@@ -10,7 +10,7 @@ pub const NAMES: &str = "params parameter parameters bindings args duplicate nea
 pub fn after_name(context: &mut Context, at: usize) -> Option<Redaction> {
     let text = context.text;
     let (start, end) = if let Some(start) = text.after(at, "duplicate key value is (") {
-        (start, closing(text, start, b')'))
+        (start, closing(text, start, b'('))
     } else if let Some(start) = text.after(at, "duplicate key \"") {
         // DuckDB's `"column: value"`. A JSON parser's complaint names only the key.
         let end = value_end(text, start, b'"');
@@ -34,11 +34,11 @@ pub fn after_name(context: &mut Context, at: usize) -> Option<Redaction> {
         let follows_statement = context.found.iter().rev().take(4).any(|found| found.rule == Rule::Sql);
         match text.at(start) {
             _ if placeholder_end(text, start).is_some() => return None,
-            _ if text.before(at) == b'[' && text.has(at, "parameters: ") => (start, closing(text, start, b']')),
-            b'[' if text.before(at) == b'[' => (start + 1, closing(text, start + 1, b']')),
+            _ if text.before(at) == b'[' && text.has(at, "parameters: ") => (start, closing(text, start, b'[')),
+            b'[' if text.before(at) == b'[' => (start + 1, closing(text, start + 1, b'[')),
             _ if !follows_statement => return None,
-            _ if text.before(start) == b'[' => (start, closing(text, start, b']')),
-            b'[' => (start, (closing(text, start + 1, b']') + 1).min(text.len())),
+            _ if text.before(start) == b'[' => (start, closing(text, start, b'[')),
+            b'[' => (start, (closing(text, start + 1, b'[') + 1).min(text.len())),
             _ => (start, line_end(text, start)),
         }
     };
@@ -64,20 +64,15 @@ pub fn beside_statement(context: &mut Context, comma: usize) -> Option<Redaction
     let text = context.text;
     context.found.last().filter(|last| last.rule == Rule::Sql && last.end + 1 == comma)?;
     let start = text.after_any(comma, ", [|, (")?;
-    Rule::SqlValues.hides(start, closing(text, start, if text.before(start) == b'(' { b')' } else { b']' }))
-}
-
-/// `Key (login)=(…)`, whatever words stand around it.
-pub fn of_key(context: &mut Context, equals: usize) -> Option<Redaction> {
-    row(context, equals + 2)
+    Rule::SqlValues.hides(start, closing(text, start, text.before(start)))
 }
 
 /// Values are not quoted, so a bracket inside one closes nothing. A partition's key is `(columns) = (values)`.
-fn row(context: &mut Context, start: usize) -> Option<Redaction> {
+pub fn row(context: &mut Context, start: usize) -> Option<Redaction> {
     let text = context.text;
-    let mut end = closing(text, start, b')');
+    let mut end = closing(text, start, b'(');
     while text.at(end) == b')' && (ALNUM.has(text.at(end + 1)) || text.has_any(end, "), |) = (")) {
-        end = closing(text, text.after(end, ") = (").unwrap_or(end + 1), b')');
+        end = closing(text, text.after(end, ") = (").unwrap_or(end + 1), b'(');
     }
     if text.at(end) != b')' {
         context.rescan(start);

@@ -122,11 +122,8 @@ fn call_end(text: Text, name: usize, name_end: usize, is_indented: bool) -> Opti
     let dots = text.slice(name, name_end).iter().filter(|&&byte| byte == b'.').count();
     let is_qualified = inner == name_end + 1 && dots + usize::from(!LETTER.has(text.before(name.wrapping_sub(4)))) >= 2;
     let is_built_in = text.has_any(inner, "<anonymous>|native|unknown source|index ");
-    if !(has_position
-        || is_built_in
-        || is_qualified
-        || is_indented && text.ends_line(close + 1) && !DIGIT.has(text.at(name)))
-    {
+    let has_own_line = is_indented && text.ends_line(close + 1) && !DIGIT.has(text.at(name));
+    if !(has_position || is_built_in || is_qualified || has_own_line) {
         return None;
     }
     let jar = text.after_any(close + 1, " ~[| [").and_then(|jar| text.after(text.skip(jar, &UNBRACKETED), "]"));
@@ -155,14 +152,10 @@ pub fn heading(context: &mut Context, at: usize) -> Option<Redaction> {
     {
         return remove(text, at, text.after(text.skip(state + 2, &UNBRACKETED), "]:")?);
     }
-    let mut end = text
-        .after_any(at, "stack backtrace:|stack trace:")
-        .map(|end| text.skip(end, &BLANK))
-        .filter(|&end| text.is_line_end(end))?;
-    while let Some(symbol) = text
-        .next_line(end)
-        .and_then(|line| numbered_line(text, line).or_else(|| text.after(text.skip(line, &BLANK), "at ")))
-    {
+    let mut end =
+        text.skip(text.after_any(at, "stack backtrace:|stack trace:").filter(|&it| text.ends_line(it))?, &BLANK);
+    let symbol_of = |line| numbered_line(text, line).or_else(|| text.after(text.skip(line, &BLANK), "at "));
+    while let Some(symbol) = text.next_line(end).and_then(symbol_of) {
         end = text.skip(symbol, &LINE);
     }
     remove(text, at, end)
@@ -205,16 +198,9 @@ pub fn browser_frame(context: &mut Context, at: usize) -> Option<Redaction> {
         let script = window.after(at + 1, "debugger eval code").unwrap_or(at + 1);
         // A script begins with a scheme, a folder, or its name and line.
         let name_end = window.skip(script, &DOTTED_NAME);
-        if !matches!(window.at(name_end), b'/' | b':')
-            || !(window.has_any(name_end, "/|:/|:http")
-                || window.at(name_end) == b':' && DIGIT.has(window.at(name_end + 1)))
-        {
-            return None;
-        }
-        let script_end = window.skip(
-            script,
-            if window.at(name_end) == b':' && DIGIT.has(window.at(name_end + 1)) { &SCRIPT } else { &SYMBOL },
-        );
+        let is_bare = window.at(name_end) == b':' && DIGIT.has(window.at(name_end + 1));
+        let script = Some(script).filter(|_| is_bare || window.has_any(name_end, "/|:/|:http"))?;
+        let script_end = window.skip(script, if is_bare { &SCRIPT } else { &SYMBOL });
         // An evaluated script is `url line 2 > eval:1:2`.
         let evaluated =
             window.after(script_end, " line ").and_then(|line| window.after(window.after_digits(line)?, " > "));
@@ -256,10 +242,6 @@ pub fn php_frame(context: &mut Context, at: usize) -> Option<Redaction> {
 }
 
 /// Frames that begin with their file: Ruby's, Go's, and the source excerpt that Node prints above an error.
-pub fn location(context: &mut Context, colon: usize) -> Option<Redaction> {
-    frame_at_location(context.text, colon)
-}
-
 pub fn frame_at_location(text: Text, colon: usize) -> Option<Redaction> {
     let end = position_end(text, colon);
     let file = location_start(text, colon);

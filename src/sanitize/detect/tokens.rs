@@ -64,9 +64,7 @@ pub fn in_long_word(context: &mut Context, start: usize) -> Option<Redaction> {
     let end = text.skip(start, &ALNUM);
     let mut at = text.skip_back(start, &NAME, 24);
     while at + MIN_BODY < end {
-        if INDEX.may_begin(text.eight(at))
-            && let Some(found) = token(text, at, true)
-        {
+        if let Some(found) = INDEX.may_begin(text.eight(at)).then(|| token(text, at, true)).flatten() {
             return Some(found).filter(|found| found.end >= end);
         }
         at += 1;

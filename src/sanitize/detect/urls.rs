@@ -56,11 +56,8 @@ pub fn webhook_path(context: &mut Context, at: usize) -> Option<Redaction> {
         text.after_any(at, "services/|workflows/|triggers/|webhooks/|hook/").filter(|_| text.before(at) == b'/')?;
     let end = text.until(start + 128).skip(start, &PATH);
     let first_end = text.skip(start, &ALNUM);
-    let is_vendors = text.at(start) == b'T'
-        && text.at(first_end) == b'/'
-        && !text.any(start, first_end + 2, &SMALL)
-        && first_end > start + 7
-        || text.skip(start, &DIGIT) >= start + 17 && text.at(first_end) == b'/'
+    let is_team = text.at(start) == b'T' && first_end > start + 7 && !text.any(start, first_end + 2, &SMALL);
+    let is_vendors = text.at(first_end) == b'/' && (is_team || text.skip(start, &DIGIT) >= start + 17)
         || text.has_before(at, "/bot/v2/")
         || text.has_before(at, "hooks.slack.com/");
     (is_vendors && end >= start + 32).then(|| Rule::Token.hides(start, end))?
@@ -127,13 +124,9 @@ pub fn bare_login(context: &mut Context, at: usize) -> Option<Redaction> {
     let start = text.skip_back(at, &LOGIN, 128);
     let user_end = text.skip(start, &USER);
     let is_generated = || looks_random(text.slice(user_end + 1, at), 8) && !text.has(host, "sha");
+    let has_colon = user_end + 1 < at && !text.has_any(user_end, "://|:\\") && !text.has(start, "mailto:");
     let has_password = match text.at(user_end) {
-        b':' => {
-            !text.has_any(user_end, "://|:\\")
-                && !text.has(start, "mailto:")
-                && user_end + 1 < at
-                && (is_address || has_path || is_generated())
-        }
+        b':' => has_colon && (is_address || has_path || is_generated()),
         _ => is_address && text.find(start + 1, at - 1, "/").is_some(),
     };
     (has_password && host_end > host).then(|| Rule::DatabaseUrl.hides(start, url_end(text, at)))?

@@ -33,7 +33,7 @@ impl Value {
         for _ in 0..3 {
             let name_end = text.until(start + 16).skip(start, &LETTER);
             start = match text.at(name_end) {
-                b'(' if QUOTE.has(text.at(name_end + 1)) => name_end + 1,
+                b'(' if QUOTE.has(text.at(name_end + 1)) && !ends_string(text, name_end + 1) => name_end + 1,
                 b'[' if name_end == start && placeholder_end(text, start).is_none() => text.skip(start + 1, &BLANK),
                 b'\'' | b'"' if name_end == start + 1 && matches!(text.at(start), b'b' | b'u' | b'r') => name_end,
                 _ => break,
@@ -50,7 +50,7 @@ impl Value {
             b'<' | b'&' | b'*' | 0x1b | 0xc2 if is_encoded(text, start) || is_tag(text, start) => return None,
             _ => (start, 0),
         };
-        if text.has(start, "-----") || placeholder_end(text, start).is_some() {
+        if text.has(start, "-----begin") || placeholder_end(text, start).is_some_and(|end| !ALNUM.has(text.at(end))) {
             return None;
         }
         let value = Self::new(text, start, quote);
@@ -169,13 +169,10 @@ pub fn bare_end(text: Text, start: usize) -> usize {
     }
 }
 
-/// The `bracket` that closes one opened just before `start`, or the end of the line.
-pub fn closing(text: Text, start: usize, bracket: u8) -> usize {
-    let opening = match bracket {
-        b')' => b'(',
-        b']' => b'[',
-        _ => b'{',
-    };
+/// The bracket that closes an `opening` one before `start`, or the end of the line.
+pub fn closing(text: Text, start: usize, opening: u8) -> usize {
+    // In ASCII, `]` and `}` come two after `[` and `{`.
+    let bracket = if opening == b'(' { b')' } else { opening + 2 };
     let mut depth = 1;
     let is_end = |&at: &usize| {
         depth += i32::from(text.at(at) == opening) - i32::from(text.at(at) == bracket);
