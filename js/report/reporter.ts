@@ -4,6 +4,7 @@ import { COUNT, DURATION, FUNCTION, checkValue, isRecord, type Shapes } from "..
 import { noticeOf } from "../reading/read.js";
 import { checkedSettings, sanitizeShapes } from "../settings.js";
 import { createCleaner } from "./cleaner.js";
+import { createControls } from "./controls.js";
 import { copyOf, type Entry } from "./format.js";
 import { conversationKey, draftFeedback, draftReport, forCustomer, forSupport, ratingKey, uuid } from "./items.js";
 import type { Draft, OccurrenceState } from "./items.js";
@@ -76,6 +77,7 @@ export function createReporter(options: ReporterOptions = {}): Reporter {
 
   return {
     attach: sources.attach,
+    createControls,
     flush: () => afterLoad(() => uploader.flush(() => true)),
 
     feedback(input) {

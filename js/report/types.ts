@@ -1,5 +1,6 @@
 import type { Dispatcher, ReportEvent, StackFrame } from "../dispatch/types.js";
 import type { Kind, Notice, Reason, SanitizeOptions, Severity } from "../types.js";
+import type { Feedback as Controls } from "../ui/card.js";
 
 /** What the app knows about the moment. All of it is sanitized. */
 export interface ReportContext {
@@ -151,4 +152,6 @@ export interface Reporter {
   clear(): Promise<void>;
   /** Detaches, and stops its timers and listeners. What is stored stays. */
   close(): void;
+  /** @internal For `mountNotices`. */
+  createControls(reporter: Reporter, conversationId: unknown): Controls;
 }

@@ -29,6 +29,13 @@ export interface View {
   onUpdate(draw: () => void): void;
 }
 
+/** A reporter's controls for chat notices. */
+export interface Feedback {
+  styles: string;
+  /** They watch the reporter until `signal` aborts. */
+  create(view: View, signal: AbortSignal): HTMLElement;
+}
+
 /** A filled shape with a mark on it. Each severity has its own, since not everyone can tell colours apart. */
 const ICONS: Record<Severity, string> = {
   low: "M12 1a11 11 0 1 0 0 22 11 11 0 0 0 0-22zM12 7.5v5M12 16.4v.1",

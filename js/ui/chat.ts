@@ -3,9 +3,8 @@ import { callApp } from "../dispatch/events.js";
 import { deliveryOf, type LifeCycle } from "../dispatch/life-cycle.js";
 import type { Delivery } from "../dispatch/types.js";
 import type { Notice } from "../types.js";
-import { createCard, type Card, type CardContext } from "./card.js";
+import { createCard, type Card, type CardContext, type Feedback } from "./card.js";
 import { createShadowHost } from "./dom.js";
-import type { Feedback } from "./feedback.js";
 import type { ActiveNotice } from "./store.js";
 
 /** The element that a chat notice is appended to. */
@@ -44,8 +43,8 @@ export function createChat(
     remove(active.id);
     if (!parent) return active.arrival.origin === "history" ? life.expire(active.id) : life.float(active.id);
     const removed = new AbortController();
-    const card = createCard(active, context, feedback && ((view) => feedback(view, removed.signal)));
-    const host = createShadowHost("chat", card.element);
+    const card = createCard(active, context, feedback && ((view) => feedback.create(view, removed.signal)));
+    const host = createShadowHost("chat", card.element, feedback?.styles);
     if (active.msgId) host.dataset.msgId = active.msgId;
     shown.set(active.id, { active, host, card, removed });
     parent.append(host);

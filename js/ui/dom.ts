@@ -47,17 +47,22 @@ export function languageOf(locale: Catalogue | undefined): { lang: string; dir: 
   return { lang: cleanTag(locale?.tag ?? "en"), dir: locale?.dir ?? "ltr" };
 }
 
-let sheet: CSSStyleSheet | undefined;
+const sheets = new Map<string, CSSStyleSheet>();
 
-/** An element whose content the page's styles cannot reach. A constructed sheet needs nothing from `style-src`. */
-export function createShadowHost(name: string, ...content: Node[]): HTMLElement {
+/** A constructed sheet needs nothing from `style-src`. */
+function sheetOf(text: string): CSSStyleSheet {
+  const sheet = sheets.get(text) ?? new CSSStyleSheet();
+  if (!sheets.has(text)) sheet.replaceSync(text);
+  sheets.set(text, sheet);
+  return sheet;
+}
+
+/** An element whose content the page's styles cannot reach. */
+export function createShadowHost(name: string, content: Node, moreStyles = ""): HTMLElement {
   const host = element("div", { "data-softland": name });
   const root = host.attachShadow({ mode: "open" });
   // jsdom, where apps test, has none.
-  if (root.adoptedStyleSheets) {
-    if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(styles);
-    root.adoptedStyleSheets = [sheet];
-  }
-  root.append(...content);
+  root.adoptedStyleSheets &&= [styles, moreStyles].map(sheetOf);
+  root.append(content);
   return host;
 }

@@ -2,6 +2,7 @@ import { callApp } from "../dispatch/events.js";
 import { MAX_TOASTS, deliveryOf } from "../dispatch/life-cycle.js";
 import type { Delivery, Dispatcher } from "../dispatch/types.js";
 import { COUNT, FUNCTION, OBJECT, checkOptions, codedError, having, type Shapes } from "../options.js";
+import type { Reporter } from "../report/types.js";
 import type { Action, Notice } from "../types.js";
 import { ACTIONS } from "../vocabulary.js";
 import { createAnnouncer } from "./announcer.js";
@@ -9,14 +10,13 @@ import type { CardContext } from "./card.js";
 import { createChat, type ChatPlace } from "./chat.js";
 import { createSessionDialog } from "./dialog.js";
 import { createShadowHost, element } from "./dom.js";
-import { createFeedback, type FeedbackOptions } from "./feedback.js";
 import { keepFocus } from "./focus.js";
 import type { Refresh } from "./session.js";
 import { NO_NOTICES, storeOf, type Notices } from "./store.js";
 import { createToaster } from "./toaster.js";
 import { keepOnTop } from "./top-layer.js";
 
-export interface NoticesOptions extends FeedbackOptions {
+export interface NoticesOptions {
   /** A notice has a button if its action has a handler here. Only `reload` has one by default. */
   actions?: Partial<Record<Action, (notice: Notice, delivery: Delivery) => unknown>>;
   /** Where chat notices go. One without a place becomes a toast. With `false`, the app shows them itself. */
@@ -25,6 +25,10 @@ export interface NoticesOptions extends FeedbackOptions {
   maxToasts?: number;
   /** Tried once before the session dialog opens. */
   refresh?: Refresh;
+  /** From `softland/report`. Chat notices then take a rating, and can send or download their report. */
+  reporter?: Reporter;
+  /** The conversation that ratings and reports belong to. A function is asked when a notice appears. */
+  conversationId?: string | number | (() => string | number);
 }
 
 const noticesShapes = (): Shapes<NoticesOptions> => ({
@@ -35,7 +39,7 @@ const noticesShapes = (): Shapes<NoticesOptions> => ({
   ],
   maxToasts: [(value) => COUNT[0](value) && (value as number) <= MAX_TOASTS, `a whole number from 1 to ${MAX_TOASTS}`],
   refresh: FUNCTION,
-  reporter: having("feedbackOf", "the result of createReporter"),
+  reporter: having("createControls", "the result of createReporter"),
   conversationId: [
     (value) => ["string", "number", "function"].includes(typeof value),
     "a string, a number or a function",
@@ -45,7 +49,7 @@ const noticesShapes = (): Shapes<NoticesOptions> => ({
 /** Shows a dispatcher's session dialog, toasts and chat notices, until the result is called. */
 export function mountNotices(dispatcher: Dispatcher, options: NoticesOptions = {}): () => void {
   checkOptions(options, noticesShapes());
-  const { chat, maxToasts = 3, refresh } = options;
+  const { chat, maxToasts = 3, refresh, reporter } = options;
   checkOptions(options.actions ?? {}, Object.fromEntries(ACTIONS.map((action) => [action, FUNCTION])), "actions.");
   const actions = { ...options.actions, reload: options.actions?.reload ?? (() => location.reload()) };
   const store = storeOf(dispatcher);
@@ -71,7 +75,8 @@ export function mountNotices(dispatcher: Dispatcher, options: NoticesOptions = {
   const focus = keepFocus(signal);
   const toaster = createToaster(maxToasts, context, focus.leave, signal);
   const announcer = createAnnouncer(signal);
-  const showChat = createChat(chat || undefined, context, store.life, createFeedback(options));
+  const feedback = reporter?.createControls(reporter, options.conversationId);
+  const showChat = createChat(chat || undefined, context, store.life, feedback);
   const layer = element("div", { class: "layer" }, toaster.element, ...announcer.regions);
   const settle = keepOnTop(createShadowHost("toasts", layer), layer, session, signal);
   let isStale = false;

@@ -148,9 +148,9 @@ test("the controls follow the locale, and axe finds no fault in light or dark", 
   }
 });
 
-test("the UI does not bring the reporter with it", async () => {
-  assert.match(script, /indexedDB/);
-  assert.doesNotMatch(await bundle('export * from "softland/ui";'), /indexedDB/);
+test("the UI brings neither the reporter nor its controls", async () => {
+  for (const sign of [/indexedDB/, /radiogroup/]) assert.match(script, sign);
+  assert.doesNotMatch(await bundle('export * from "softland/ui";'), /indexedDB|radiogroup/);
 });
 
 test("on a phone, each status comes into view, and every control is a 44 px target", async (t) => {

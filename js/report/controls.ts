@@ -1,25 +1,30 @@
 // The controls in a chat notice's details: a rating with a reason, and sending or downloading the error's report.
+// The reporter brings them to `mountNotices`, so that a page without one does not carry them.
 import type { ReportEvent } from "../dispatch/types.js";
 import { safely, textOf } from "../flatten.js";
-import type { Reporter, SendStatus } from "../report/types.js";
 import type { MessageKey } from "../types.js";
-import type { View } from "./card.js";
-import { button, element, icon, part, reveal, setText } from "./dom.js";
+import type { Feedback, View } from "../ui/card.js";
+import { button, element, icon, part, reveal, setText } from "../ui/dom.js";
+import type { Reporter, SendStatus } from "./types.js";
+
+const STYLES = `
+.feedback { margin: 8px 0 -7px; }
+.row { display: flex; flex-wrap: wrap; align-items: center; gap: 0 22px; }
+.row button { margin-inline: -7px -14px; box-shadow: inset 0 0 0 1px var(--border); color: var(--text); font-size: 1em; }
+.row span { scroll-margin: 24px; }
+textarea { width: 100%; margin-top: 4px; padding: 8px; border: 1px solid var(--muted); border-radius: calc(var(--radius) / 1.5); }
+textarea { background: var(--background); color: var(--text); font: inherit; resize: vertical; }
+.stars { display: flex; margin: 0 -12px; }
+.stars label { position: relative; padding: 12px; }
+.stars svg { width: 20px; stroke-width: 1.5; }
+.stars input { position: absolute; inset: 0; width: 100%; height: 100%; appearance: none; cursor: pointer; }
+.stars label:has(:checked, ~ * :checked) svg { fill: currentColor; color: var(--text); }
+`;
 
 const STAR = "M12 3l3 6 6 1-4 4 1 7-6-3-6 3 1-7-4-4 6-1z";
 
 /** The reporter keeps no more. */
 const MAX_REASON_LENGTH = "4096";
-
-export interface FeedbackOptions {
-  /** From `softland/report`. Chat notices then take a rating, and can send or download their report. */
-  reporter?: Reporter;
-  /** The conversation that ratings and reports belong to. A function is asked when a notice appears. */
-  conversationId?: string | number | (() => string | number);
-}
-
-/** Makes the controls for one chat notice. They watch the reporter until `signal` aborts. */
-export type Feedback = (view: View, signal: AbortSignal) => HTMLElement;
 
 /** What the controls of one notice work with. */
 interface Subject {
@@ -137,18 +142,18 @@ function reportControls({ view, signal, reporter, event }: Subject, conversation
   return row;
 }
 
-export function createFeedback({ reporter, conversationId: given }: FeedbackOptions): Feedback | undefined {
-  if (!reporter) return undefined;
+/** @internal `given` is the option `conversationId` of `mountNotices`. */
+export function createControls(reporter: Reporter, given: unknown): Feedback {
   /** The controls on the page, by the conversation and the id that their rating has. */
   const rated = new Map<string, HTMLElement>();
 
-  return (view, signal) => {
+  function create(view: View, signal: AbortSignal): HTMLElement {
     const { notice, msgId, arrival } = view.active;
     // A replayed notice has no report of its own.
     const unreported: ReportEvent = { ...notice, msgId, source: "unknown", metadata: {}, stack: [] };
     if (arrival.settings.audience === "customer") unreported.audience = "customer";
     const subject = { view, signal, reporter, event: () => view.active.arrival.report ?? unreported };
-    const conversationId = textOf(typeof given === "function" ? safely(given) : given);
+    const conversationId = textOf(typeof given === "function" ? safely(given as () => unknown) : given);
     const controls = element("div", part("feedback"));
 
     // A message's first notice is rated as "m1", and the next that shows beside it as "m1#2".
@@ -163,5 +168,7 @@ export function createFeedback({ reporter, conversationId: given }: FeedbackOpti
       reportControls(subject, conversationId),
     );
     return controls;
-  };
+  }
+
+  return { styles: STYLES, create };
 }
