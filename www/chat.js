@@ -33,8 +33,7 @@ export function write(answer, { type, text }) {
 
 /** A toast goes away, so the turn that it was about keeps a line. */
 export function markFailed(answer, title) {
-  const line = answer.querySelector(".failed") ?? add(answer, "p", "failed", "Not answered: ");
-  (line.firstElementChild ?? add(line, "bdi", "")).textContent = title;
+  if (!answer.querySelector(".failed")) add(add(answer, "p", "failed", "Not answered: "), "bdi", "", title);
 }
 
 export function note(text) {

@@ -49,10 +49,19 @@ export function createToaster(
   let stack: ActiveNotice[] = [];
   // Firefox sets `:hover` only after the event.
   let isPointedAt = false;
+  let frame: number | undefined;
 
   const isInUse = (): boolean => isPointedAt || list.matches(":focus-within");
   const review = (): void => setClock(stack[0], isInUse() || document.hidden);
-  const uncover = (): unknown => toasts.size > 0 && !isInUse() && uncoverFocus(region, list);
+
+  /** Once a frame: a burst of errors must not force layouts, and the browser scrolls to a control after it has focused it. */
+  function uncoverSoon(): void {
+    // jsdom has no frames.
+    frame ??= window.requestAnimationFrame?.(() => {
+      frame = undefined;
+      if (toasts.size > 0 && !isInUse()) uncoverFocus(region, list);
+    });
+  }
 
   /** The only way left to sign in or to resume. It stays beside the stack, and cannot be dismissed. */
   const isPinned = (active: ActiveNotice): boolean =>
@@ -71,10 +80,7 @@ export function createToaster(
   document.addEventListener("keydown", (event) => event.key === SHORTCUT && focusFront() && event.preventDefault(), {
     signal,
   });
-  // The browser scrolls to a control after it has focused it, and a resize callback must not change the layout.
-  const uncoverSoon = (): unknown => window.requestAnimationFrame?.(uncover);
   document.addEventListener("focusin", uncoverSoon, { signal });
-  // jsdom has no layout.
   if (window.ResizeObserver) new ResizeObserver(uncoverSoon).observe(list);
 
   function add(active: ActiveNotice): Toast {
@@ -143,7 +149,7 @@ export function createToaster(
       region.style.removeProperty(EDGE);
       isPointedAt = false;
     }
-    uncover();
+    uncoverSoon();
     review();
     return chosen;
   }

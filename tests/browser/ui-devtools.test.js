@@ -38,6 +38,24 @@ test("Copy puts the details on the clipboard", async (t) => {
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "No credit is left");
 });
 
+test("a tap on the edge of the stack fans it out, and presses nothing", async (t) => {
+  const viewport = { width: 360, height: 640 };
+  const { page, mount, send } = await open(t, { hasTouch: true, viewport, reducedMotion: "no-preference" });
+  await mount({ handles: ["retry", "billing"] });
+  await send(SERVER, NO_CREDIT);
+  async function settledBox() {
+    await page
+      .locator("ol")
+      .evaluate((list) => Promise.allSettled(list.getAnimations({ subtree: true }).map((it) => it.finished)));
+    return page.locator(".behind .card").boundingBox();
+  }
+  // Where its close button is about to be.
+  const { x, y, width, height } = await settledBox();
+  await page.touchscreen.tap(x + width - 20, y + height - 3);
+  assert.ok((await settledBox()).height > 100);
+  assert.deepEqual([await page.locator("li").count(), await page.evaluate(() => app.calls)], [2, []]);
+});
+
 test("nothing moves if the user prefers reduced motion", async (t) => {
   const { page, mount, send } = await open(t);
   const animation = () => page.locator("li").evaluate((it) => getComputedStyle(it).animationName);

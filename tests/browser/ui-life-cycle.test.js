@@ -162,6 +162,36 @@ inEachBrowser((openPage) => {
     assert.deepEqual(await heldBack("#m1"), ["false", "false", "false"]);
   });
 
+  test("sending a message during an outage reconnects at once", async (t) => {
+    const { page, peer, titles, reaches } = await openOutage(t, {}, true);
+    peer.refusal = 0;
+    await page.evaluate(() => void app.socket.send("Hello"));
+    await reaches("open");
+    assert.deepEqual(await titles(), []);
+  });
+
+  test("a 401 for a request from before the sign-in opens no dialog", async (t) => {
+    const { page, send, tell, pass, dialog } = await open(t);
+    const startedAt = await page.evaluate(() => performance.now());
+    await pass(100);
+    await send(EXPIRED);
+    await tell("resolve", "session_expired");
+    await tell("showErrorToast", { status: 401 }, { startedAt });
+    assert.equal(await dialog.count(), 0);
+    await tell("showErrorToast", { status: 401 });
+    assert.equal(await dialog.count(), 1);
+  });
+
+  test("a request's success leaves another request's toast", async (t) => {
+    const others = { "/orders": (_, it) => it.writeHead(500).end(), "/ping": (_, it) => it.end() };
+    const { page, titles } = await open(t, { others });
+    for (const path of ["/orders", "/ping"])
+      await page.evaluate(async (path) => {
+        await app.retry(() => fetch(path), { dispatcher: app.dispatcher, maxAttempts: 1 });
+      }, path);
+    assert.deepEqual(await titles(), ["Server problem"]);
+  });
+
   test("a dismissed step limit leaves a way to resume, until the run goes on", async (t) => {
     const { page, send, pass, button, titles, calls } = await open(t, { handles: ["resume"] });
     await send(state("running"), STEPS);
