@@ -13,6 +13,7 @@ const LONG_TASK_MS = 50;
 const appOf = (entry, options) =>
   chunksOf(`import { createDispatcher } from "${entry}";
     import { mountNotices } from "softland/ui";
+    document.body.append("Chat");
     mountNotices((window.dispatcher = createDispatcher(${options})));`);
 
 const APPS = {
