@@ -130,17 +130,13 @@ export function lastingToast(parts: Parts): LastingToast {
     show(error, context) {
       const text = flattenError(error);
       const read = ofError(error, () => parts.settings, text);
-      submit(
-        parts,
-        { ...read, via: "app", channel: "toast", context: contextOf(context), holder },
-        undefined,
-        (step) => {
-          if (text === shown && life.recall(holder)) return;
-          life.release(holder);
-          shown = text;
-          step();
-        },
-      );
+      const occurrence: Occurrence = { ...read, via: "app", channel: "toast", context: contextOf(context), holder };
+      submit(parts, occurrence, occurrence.read(), (showAnew) => {
+        if (text === shown && life.recall(holder)) return;
+        life.release(holder);
+        shown = text;
+        showAnew();
+      });
     },
     end: () => queue.add(() => life.release(holder)),
   };

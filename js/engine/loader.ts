@@ -22,9 +22,6 @@ export function atOnce(engine: Engine): EngineLoader {
   return { ...NO_ENGINE, current: () => (engine.isAvailable() ? engine : undefined) };
 }
 
-const attempt = <Result>(act: () => PromiseLike<Result>): Promise<Result | undefined> =>
-  new Promise<Result>((resolve) => resolve(act())).catch(() => undefined);
-
 function whenIdle(act: () => void): void {
   if (typeof requestIdleCallback === "function") requestIdleCallback(act, { timeout: IDLE_MS });
   // A server has no idle time, and the timer would keep its process alive.
@@ -37,16 +34,18 @@ export function onDemand(importEngine: ImportEngine, accept?: (engine: Engine) =
   let loading: Promise<void> | undefined;
   /** Shared by all who wait for one load, so that a load that hangs costs one second in all. */
   let waiting: Promise<void> | undefined;
+  /** The load that has had its second. */
+  let overdue: Promise<void> | undefined;
   let failedAt = -Infinity;
 
   async function load(): Promise<void> {
-    // Older browsers never fetch a module again once that has failed, so it is not tried while offline.
-    const imported = globalThis.navigator?.onLine === false ? undefined : await attempt(importEngine);
-    if (!imported) {
+    let engine: Engine;
+    try {
+      engine = (await importEngine()).default;
+    } catch {
       failedAt = performance.now();
       return globalThis.addEventListener?.("online", start, { once: true });
     }
-    const engine = imported.default;
     try {
       await engine.compile();
       accept?.(engine);
@@ -68,8 +67,6 @@ export function onDemand(importEngine: ImportEngine, accept?: (engine: Engine) =
     return loading;
   }
 
-  /** The load that has had its second. */
-  let overdue: Promise<void> | undefined;
   whenIdle(start);
   return {
     current: () => loader?.current(),
