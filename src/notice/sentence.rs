@@ -55,8 +55,9 @@ fn is_apps_refusal(evidence: &Evidence, verdict: &Verdict, audience: Audience) -
     let is_refusal = evidence.status.is_some_and(|it| it < 500 && it != 401) && !evidence.has(Clue::WrappedStatus);
     let is_about_the_plan = verdict.kind == Kind::Quota;
     let is_for_operator = Defaults::of(verdict.kind, verdict.reason).reader == Reader::Operator && !is_about_the_plan;
-    // These reasons' own words are a framework's.
-    let has_better_advice = matches!(verdict.reason, Some(Reason::StalePage | Reason::BrokenHistory));
+    // The words of these are a framework's or a model's, whether or not it is named.
+    let has_better_advice = verdict.kind == Kind::ContextLength
+        || matches!(verdict.reason, Some(Reason::StalePage | Reason::BrokenHistory | Reason::UnsupportedInput));
     is_refusal
         && evidence.declared.is_none()
         && !(verdict.is_providers || is_for_operator || has_better_advice)
