@@ -95,7 +95,12 @@ fn read_one(event: Event) -> Reading {
     });
 
     let mut reading = Reading::default();
-    for number in index.candidates(event) {
+    let mut candidates = index.candidates(event);
+    // Data only shields from the rows after it.
+    while candidates.last().is_some_and(|&number| rows[number].1 == Meaning::Data) {
+        candidates.pop();
+    }
+    for number in candidates {
         let (protocol, meaning, pattern) = rows[number];
         let Some(found) = event.find(pattern) else { continue };
         match meaning {

@@ -92,7 +92,7 @@ pub struct Found<'a> {
 pub(super) struct Condition<'a> {
     pub path: &'a str,
     pub values: Option<&'a str>,
-    accepts_any: bool,
+    pub accepts_any: bool,
 }
 
 impl<'a> Condition<'a> {
@@ -136,26 +136,31 @@ pub(super) fn is_value(wanted: &str, value: Json) -> bool {
 }
 
 pub(super) fn fits_wildcards(wanted: &str, label: &str) -> bool {
-    let (wanted, label) = (wanted.as_bytes(), label.as_bytes());
-    let fits = |(&wanted, byte): (&u8, &u8)| match wanted {
+    let fits = |wanted: u8, byte: u8| match wanted {
         b'#' => byte.is_ascii_digit(),
         b'@' => byte.is_ascii_uppercase(),
-        _ => wanted.eq_ignore_ascii_case(byte),
+        _ => wanted | 0x20 == byte | 0x20,
     };
-    let head = wanted.iter().take_while(|&&byte| byte != b'*');
-    let tail = wanted.iter().rev().take_while(|&&byte| byte != b'*');
-    head.zip(label).all(fits)
-        && if wanted.contains(&b'*') {
-            tail.zip(label.iter().rev()).all(fits) && label.len() + 1 >= wanted.len() && !label.contains(&b' ')
-        } else {
-            label.len() == wanted.len()
-        }
+    let (mut wanted, mut label) = (wanted.as_bytes(), label.as_bytes());
+    loop {
+        (wanted, label) = match (wanted, label) {
+            ([], _) => return label.is_empty(),
+            ([b'*'], _) => return label.len() <= MAX_LABEL_BYTES && !label.contains(&b' '),
+            ([star @ .., last], [rest @ .., byte]) if wanted[0] == b'*' && fits(*last, *byte) => (star, rest),
+            ([first, later @ ..], [byte, rest @ ..]) if *first != b'*' && fits(*first, *byte) => (later, rest),
+            _ => return false,
+        };
+    }
 }
 
 /// A number by itself is a count, unless it is a failing HTTP status.
 pub fn is_filled(value: Json) -> bool {
-    let is_number = value.source().starts_with(|first: char| first.is_ascii_digit() || first == '-');
-    if is_number { is_value("4##", value) || is_value("5##", value) } else { has_content(value, MAX_FILLED_DEPTH) }
+    let is_number = matches!(value.source().as_bytes(), [b'0'..=b'9' | b'-', ..]);
+    if is_number {
+        matches!(value.source().as_bytes(), [b'4' | b'5', _, _])
+    } else {
+        has_content(value, MAX_FILLED_DEPTH)
+    }
 }
 
 fn has_content(value: Json, depth: usize) -> bool {

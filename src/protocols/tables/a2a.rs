@@ -25,10 +25,10 @@ pub const PROTOCOL: Protocol = Protocol {
     },
     rows: rows! {
         RunError: failed!("result.status_update|task.") => r#"{"result":{"task":{"status":{"state":"TASK_STATE_FAILED"}}}}"#;
-        RunError: failed!("result.context_id result.") => r#"{"result":{"contextId":"c","status":{"state":"failed"}}}"#;
+        RunError: concat!(failed!("result."), " result.context_id result.status.state") => r#"{"result":{"contextId":"c","status":{"state":"failed"}}}"#;
         RunError: failed!("status_update|task.context_id status_update|task.")
             => r#"{"statusUpdate":{"contextId":"c","status":{"state":"TASK_STATE_FAILED"}}}"#;
-        RunError: failed!("context_id ") => r#"{"contextId":"c","status":{"state":"TASK_STATE_REJECTED"}}"#;
+        RunError: concat!(failed!(""), " context_id status.state") => r#"{"contextId":"c","status":{"state":"TASK_STATE_REJECTED"}}"#;
     },
     ends: signs! {
         ended!("result.status_update|task.") => r#"{"result":{"statusUpdate":{"status":{"state":"TASK_STATE_COMPLETED"}}}}"#;

@@ -11,7 +11,7 @@ pub const PROTOCOL: Protocol = Protocol {
     rows: rows! {
         RunError: "type=RUN_ERROR" => r#"{"type":"RUN_ERROR","message":"boom"}"#;
         FailedStep: "type=SUBAGENT_ERROR" => r#"{"type":"SUBAGENT_ERROR","message":"Recursion limit reached"}"#;
-        FailedStep: "type=RAW event.event=on_tool_error !event.data.error.name=GraphInterrupt event.data.error?"
+        FailedStep: "event.event=on_tool_error type=RAW !event.data.error.name=GraphInterrupt event.data.error?"
             => r#"{"type":"RAW","event":{"event":"on_tool_error","data":{"error":"boom"}}}"#;
         // A result has no flag of its own, but its content may be JSON that has.
         FailedStep: "type=TOOL_CALL_RESULT content.is_error=true content"

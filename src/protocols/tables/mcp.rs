@@ -6,7 +6,7 @@ pub const PROTOCOL: Protocol = Protocol {
     name: "MCP",
     signature: signs! { "jsonrpc|mcp-session-id|mcp-protocol-version" => r#"{"jsonrpc":"2.0","id":1,"method":"tools/call"}"#; },
     rows: rows! {
-        Error: "jsonrpc error" => r#"{"jsonrpc":"2.0","id":1,"error":{"code":-32602,"message":"Unknown tool"}}"#;
+        Error: "error jsonrpc" => r#"{"jsonrpc":"2.0","id":1,"error":{"code":-32602,"message":"Unknown tool"}}"#;
         FailedStep: "result.is_error=true result" => r#"{"jsonrpc":"2.0","id":1,"result":{"content":[],"isError":true}}"#;
         FailedStep: "is_error=true" => r#"{"content":[{"type":"text","text":"boom"}],"isError":true}"#;
         FailedStep: "result|params.status=failed jsonrpc result|params.task_id"

@@ -13,7 +13,7 @@ pub const PROTOCOL: Protocol = Protocol {
         SurvivableError: "type=conversation.item.input_audio_transcription.failed"
             => r#"{"type":"conversation.item.input_audio_transcription.failed","error":{"message":"boom"}}"#;
         FailedStep: "type=mcp_list_tools.failed" => r#"{"type":"mcp_list_tools.failed","item_id":"i"}"#;
-        RunError: "type=response.done response.status=failed"
+        RunError: "response.status=failed type=response.done response.status?"
             => r#"{"type":"response.done","response":{"status":"failed","status_details":{"error":{"type":"server_error"}}}}"#;
         FailedFinish: "response.status_details.reason=content_filter"
             => r#"{"type":"response.done","response":{"status":"incomplete","status_details":{"reason":"content_filter"}}}"#;

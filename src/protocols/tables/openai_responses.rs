@@ -14,7 +14,7 @@ pub const PROTOCOL: Protocol = Protocol {
         RunError: "type=response.failed response.status?"
             => r#"{"type":"response.failed","response":{"status":"failed","error":{"code":"server_error"}}}"#;
         RunError: "type|event=response.failed|thread.run.failed|thread.run.expired" => r#"{"event":"thread.run.expired"}"#;
-        RunError: "object=response status=failed" => r#"{"object":"response","status":"failed"}"#;
+        RunError: "status=failed object=response" => r#"{"object":"response","status":"failed"}"#;
         RunError: "type=error sequence_number?" => r#"{"type":"error","code":"rate_limit_exceeded","sequence_number":2}"#;
         FailedFinish: "response.incomplete_details.reason=content_filter|reasoning_deadline_exceeded"
             => r#"{"type":"response.incomplete","response":{"incomplete_details":{"reason":"reasoning_deadline_exceeded"}}}"#;

@@ -6,10 +6,10 @@ pub const PROTOCOL: Protocol = Protocol {
     name: "OpenHands",
     signature: signs! { "source=agent|user|environment observation|action|kind" => r#"{"source":"agent","action":"run"}"#; },
     rows: rows! {
-        RunError: "status_update=true type=error" => r#"{"status_update":true,"type":"error","id":"STATUS$ERROR_LLM_SERVICE_UNAVAILABLE"}"#;
+        RunError: "type=error status_update=true" => r#"{"status_update":true,"type":"error","id":"STATUS$ERROR_LLM_SERVICE_UNAVAILABLE"}"#;
         RunError: "kind=ConversationErrorEvent" => r#"{"kind":"ConversationErrorEvent","code":"MaxIterationsReached"}"#;
         RunError: "extras.agent_state=error|rate_limited" => r#"{"observation":"agent_state_changed","extras":{"agent_state":"error"}}"#;
-        RunError: "key=execution_status|agent_status value=error|stuck" => r#"{"key":"execution_status","value":"stuck"}"#;
+        RunError: "value=error|stuck key=execution_status|agent_status" => r#"{"key":"execution_status","value":"stuck"}"#;
         Error: "error_code=4##|5## error" => r#"{"error":"Invalid token","error_code":401}"#;
         FailedStep: "observation=error" => r#"{"observation":"error","content":"File not found"}"#;
         FailedStep: "extras.error=true observation" => r#"{"observation":"browse","extras":{"error":true}}"#;
@@ -19,8 +19,8 @@ pub const PROTOCOL: Protocol = Protocol {
         Data: "success=false observation" => r#"{"observation":"run","success":false}"#;
 
         NamedState: "extras.agent_state" => r#"{"observation":"agent_state_changed","extras":{"agent_state":"paused"}}"#;
-        State(Error): "key=execution_status|agent_status value=stuck" => r#"{"key":"execution_status","value":"stuck"}"#;
-        State(AwaitingUserConfirmation): "key=execution_status|agent_status value=waiting_for_confirmation"
+        State(Error): "value=stuck key=execution_status|agent_status" => r#"{"key":"execution_status","value":"stuck"}"#;
+        State(AwaitingUserConfirmation): "value=waiting_for_confirmation key=execution_status|agent_status"
             => r#"{"key":"execution_status","value":"waiting_for_confirmation"}"#;
         NamedState: "key=execution_status|agent_status value" => r#"{"key":"execution_status","value":"running"}"#;
     },
