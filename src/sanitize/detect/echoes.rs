@@ -240,8 +240,8 @@ fn unnamed(context: &mut Context, value: Value, opening: usize, is_telling: bool
         return hide(text, value, true);
     }
     // A URL's parser takes a password for a port.
-    let is_port = value.quote != 0
-        && (text.has(value.end + 1, " is not a valid host") || is_said(text.until(opening), value, words!("port")));
+    let is_port = text.has(value.end + 1, " is not a valid host")
+        || value.quote != 0 && text.word_before(opening) == Word::of(b"port");
     value.hide_if(text, is_port || names_secret(context, opening))
 }
 

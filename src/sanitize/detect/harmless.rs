@@ -17,7 +17,7 @@ const BLANKS: Words =
 const FAULTS: Words = words!(
     "must should cannot can't required invalid valid missing expected incorrect wrong failed error unable unknown denied
     expired unbound readonly set found configured provided defined allowed permitted match such characters length least
-    blank empty short long small weak common taken enter choose too needs contain
+    blank empty short shorter long longer bad small weak common taken enter choose too needs contain
     muss darf ungültig erforderlich zeichen kurz debe obligatorio obligatoria requerido corta caracteres
     doit obligatoire requis invalide caractères court deve obrigatório obrigatória inválida inválido curta"
 );
@@ -25,7 +25,7 @@ const FAULTS: Words = words!(
 /// and a second one, or one of these.
 const COMMON: Words = words!(
     "a an the this that is are was be has have may does do not no and or of to for in at with please
-    password passwords token key field value input string variable parameter command permission access size min max
+    password passwords token key field value input string variable parameter command permission access size min max than
     format type cast ensure path
     das dieses ist nicht zu el la este esta es demasiado le ce cette est trop é muito"
 );

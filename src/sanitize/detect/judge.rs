@@ -77,7 +77,8 @@ fn opens_container(text: Text, at: usize) -> bool {
 fn container(text: Text, start: usize, secrecy: Secrecy) -> Option<Redaction> {
     // One that stays is read no further than this, which keeps time linear.
     let near_end = json::value_end(text.until(start + 1024), start);
-    if secrecy != Secrecy::Always && is_closing(text, near_end - 1) && holds_complaints(text, start, near_end) {
+    let is_whole = near_end < start + 1024 && is_closing(text, near_end - 1);
+    if is_whole && secrecy != Secrecy::Always && holds_complaints(text, start, near_end) {
         return None;
     }
     let end = json::value_end(text, start);

@@ -105,9 +105,10 @@ const TRAILERS: &str =
     "confirmation confirm hash digest value string str base data raw plain prod production live dev test";
 
 /// Names that are written without a break, such as `PGPASSWORD` and `accesskey`, by their last letters.
-const ENDINGS: [(usize, Secrecy, Words); 3] = [
+const ENDINGS: [(usize, Secrecy, Words); 4] = [
+    (4, Secrecy::Password, words!("pass")),
     (5, Secrecy::Token, words!("token")),
-    (6, Secrecy::Password, words!("ssword passwd secret")),
+    (6, Secrecy::Password, words!("ssword asword passwd secret")),
     (6, Secrecy::Token, words!("apikey esskey retkey atekey")),
 ];
 
