@@ -211,8 +211,8 @@ pub enum Spelling {
     Names,
 }
 
-/// Hashes the entries of `lists` into as much of `terms` as there is, and counts them.
-pub const fn compile(mut lists: &[&str], spelling: Spelling, terms: &mut [Term]) -> usize {
+/// Puts the entries of `lists` into as much of `entries` as there is, and counts them.
+pub const fn split<'a>(mut lists: &[&'a str], spelling: Spelling, entries: &mut [&'a [u8]]) -> usize {
     let mut count = 0;
     while let [list, later @ ..] = lists {
         let mut rest = list.as_bytes().trim_ascii();
@@ -224,9 +224,8 @@ pub const fn compile(mut lists: &[&str], spelling: Spelling, terms: &mut [Term])
                 end += 1;
             }
             let (entry, after) = rest.split_at(end);
-            if count < terms.len() {
-                terms[count] =
-                    if matches!(spelling, Spelling::Words) { term_of(entry) } else { Letters::of(entry).term() };
+            if count < entries.len() {
+                entries[count] = entry;
             }
             count += 1;
             rest = if let [_, after @ ..] = after { after.trim_ascii() } else { after };
@@ -236,7 +235,7 @@ pub const fn compile(mut lists: &[&str], spelling: Spelling, terms: &mut [Term])
     count
 }
 
-const fn term_of(words: &[u8]) -> Term {
+pub const fn term_of(words: &[u8]) -> Term {
     let (mut tokens, mut letters, mut count) = (Tokens(words), Letters::NONE, 0);
     while let Some(token) = tokens.take_one() {
         (letters, count) = (letters.then(token.letters), count + 1);
@@ -245,12 +244,20 @@ const fn term_of(words: &[u8]) -> Term {
     if let [.., b'$'] = words { letters.then(SENTENCE_END).term() } else { letters.term() }
 }
 
+/// `term_of` reads lists of names, so those must be made without it: an optimised build finds the cycle.
 macro_rules! list {
+    (@hash Words $entry:expr) => { $crate::classify::terms::term_of($entry) };
+    (@hash Names $entry:expr) => { $crate::classify::terms::Letters::of($entry).term() };
     ($spelling:ident $($list:expr),+) => {
         &const {
-            use $crate::classify::terms::{Spelling, Term, compile};
-            let mut terms = [Term(0); compile(&[$($list),+], Spelling::$spelling, &mut [])];
-            compile(&[$($list),+], Spelling::$spelling, &mut terms);
+            use $crate::classify::terms::{Spelling, Term, list, split};
+            const COUNT: usize = split(&[$($list),+], Spelling::$spelling, &mut []);
+            let (mut entries, mut terms, mut at) = ([&[] as &[u8]; COUNT], [Term(0); COUNT], 0);
+            split(&[$($list),+], Spelling::$spelling, &mut entries);
+            while at < terms.len() {
+                terms[at] = list!(@hash $spelling entries[at]);
+                at += 1;
+            }
             terms
         }
     };
