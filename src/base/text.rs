@@ -86,7 +86,7 @@ impl<'a> Text<'a> {
     }
 
     /// The byte at `at`. As a call it is smaller, at each of hundreds of places.
-    #[inline(never)]
+    #[cfg_attr(target_arch = "wasm32", inline(never))]
     pub fn at(self, at: usize) -> u8 {
         self.peek(at)
     }

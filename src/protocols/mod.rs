@@ -5,7 +5,7 @@
 
 #[cfg(test)]
 mod generate;
-mod index;
+pub mod index;
 pub mod packets;
 pub mod pattern;
 pub mod split;

@@ -31,7 +31,7 @@ static BEFORE_START: Set = SPACE.with("\u{feff}");
 pub struct BodyFilter {
     server: Server,
     body: Body,
-    headers: Headers,
+    pub(super) headers: Headers,
     events: Events,
     secrets: SecretFilter,
     /// Only if there are named secrets.
@@ -55,9 +55,19 @@ impl Server {
     /// | `frames`, `binary-frames` | What `errors` does, in a socket's frames |
     pub fn filter(&self, purpose: &str, response: &str, request_headers: &str) -> BodyFilter {
         let response = Json::new(response);
-        let mut headers = Headers::of(response.get("headers"));
+        let (headers, request_headers) = (response.get("headers"), Some(Json::new(request_headers)));
+        self.filter_of(purpose, Headers::of(headers), origin::is_fetched(response), Headers::of(request_headers))
+    }
+
+    pub(super) fn filter_of(
+        &self,
+        purpose: &str,
+        mut headers: Headers,
+        is_fetched: bool,
+        request: Headers,
+    ) -> BodyFilter {
         let content_type = headers.get("content-type").unwrap_or_default().to_ascii_lowercase();
-        let is_fetched = origin::is_fetched(response) && !self.0.is_upstream_the_app;
+        let is_fetched = is_fetched && !self.0.is_upstream_the_app;
         // A file is not the server's to change, and a range cannot be parsed.
         let is_file = headers.get("content-range").is_some()
             || headers.get("content-disposition").is_some_and(|it| Text(it.as_bytes()).has(0, "attachment"));
@@ -68,7 +78,7 @@ impl Server {
             ending.framing = Some(if text::contains(&content_type, "json") { Framing::Json } else { Framing::Sse });
         }
         if purpose == "errors" {
-            for headers in [&headers, &Headers::of(Some(Json::new(request_headers)))] {
+            for headers in [&headers, &request] {
                 ending.recognise(Event::of(Json::new(&headers.to_object())));
             }
             if is_fetched {
@@ -120,8 +130,11 @@ impl Server {
 impl BodyFilter {
     /// `{headers, changesBody}`: what to send with the body, and whether it need go through the filter at all.
     pub fn head(&self) -> String {
-        let is_plain = matches!(self.body, Body::Bytes | Body::Binary(false)) && self.server.0.secrets.is_empty();
-        to_json(&Object(&[("headers", &self.headers), ("changesBody", &!is_plain)]))
+        to_json(&Object(&[("headers", &self.headers), ("changesBody", &self.changes_body())]))
+    }
+
+    pub(super) fn changes_body(&self) -> bool {
+        !matches!(self.body, Body::Bytes | Body::Binary(false)) || !self.server.0.secrets.is_empty()
     }
 
     /// What may leave now, or `None` if that is just `chunk` and there is no new incident. Memory grows with a chunk,

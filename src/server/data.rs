@@ -300,7 +300,9 @@ impl Scanner {
     /// What takes the place of a string, if anything must.
     fn safe_text(&self, settings: &Settings, bytes: &[u8], text: &Candidate) -> Option<String> {
         let source = &bytes[text.range.clone()];
-        let is_json = Text(source).has_any(1, "{\\\"|{\\n|{ |[{|[\\n") && self.layer < MAX_LAYERS;
+        let is_json = matches!(source, [_, b'{' | b'[', ..])
+            && Text(source).has_any(1, "{\\\"|{\\n|{ |[{|[\\n")
+            && self.layer < MAX_LAYERS;
         if source.len() > MAX_TEXT_BYTES {
             return (text.strength > Strength::Nothing).then(|| to_json(&Rule::TooLarge.placeholder()));
         } else if text.strength == Strength::Nothing && !is_json {

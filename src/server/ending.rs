@@ -6,9 +6,11 @@ use crate::base::json::Json;
 use crate::base::text::pieces;
 use crate::base::to_json::{Object, Raw, to_json};
 use crate::protocols::Event;
+use crate::protocols::index::Index;
 use crate::protocols::packets::{Framing, Packet};
 use crate::protocols::table::Protocol;
 use crate::protocols::tables::{COMMON, PROTOCOLS};
+use std::sync::OnceLock;
 
 /// A protocol shows in its first events.
 const MAX_TELLING_EVENTS: usize = 8;
@@ -28,11 +30,27 @@ pub struct Ending {
     awaits_end: bool,
 }
 
+/// The first protocol whose signature the event has.
+fn protocol_of(event: Event) -> Option<&'static Protocol> {
+    static INDEX: OnceLock<(Index, Vec<(&Protocol, &str)>)> = OnceLock::new();
+    let (index, signs) = INDEX.get_or_init(|| {
+        let (mut index, mut all) = (Index::default(), Vec::new());
+        for protocol in PROTOCOLS {
+            for sign in protocol.signature {
+                index.add(sign.pattern, all.len());
+                all.push((protocol, sign.pattern));
+            }
+        }
+        (index, all)
+    });
+    let mut candidates = index.candidates(event).into_iter().map(|number| signs[number]);
+    candidates.find(|(_, pattern)| event.find(pattern).is_some()).map(|(protocol, _)| protocol)
+}
+
 impl Ending {
     /// Learns the protocol from an event, from the request's body, or from headers as one object.
     pub fn recognise(&mut self, event: Event) {
-        let shows = |protocol: &&Protocol| protocol.signature.iter().any(|sign| event.find(sign.pattern).is_some());
-        self.protocol = self.protocol.or_else(|| PROTOCOLS.iter().find(shows));
+        self.protocol = self.protocol.or_else(|| protocol_of(event));
         self.recall(event);
     }
 

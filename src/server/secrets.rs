@@ -103,16 +103,29 @@ impl SecretFilter {
         !self.held.is_empty()
     }
 
-    fn next_candidate(&self, bytes: &[u8], mut at: usize) -> usize {
-        while at < bytes.len() {
-            if self.first_bytes.has(bytes[at])
-                && (ESCAPE.has(bytes[at]) || self.second_bytes.has(Text(bytes).at(at + 1)))
-            {
-                break;
+    /// Whether a secret could begin in a text of `event`, even at its very end. A key's end does not count.
+    pub fn could_begin_in(&self, event: &[u8]) -> bool {
+        let ends_text = |rest: &[u8]| matches!(rest, [b'"' | b'\'' | ..=b' ', ..]) && !rest.starts_with(b"\":");
+        self.first_place(event, 0, &|rest| ends_text(rest) || self.could_follow(rest)) < event.len()
+    }
+
+    fn could_follow(&self, rest: &[u8]) -> bool {
+        self.second_bytes.has(Text(rest).peek(0))
+    }
+
+    fn next_candidate(&self, bytes: &[u8], from: usize) -> usize {
+        self.first_place(bytes, from, &|rest| self.could_follow(rest))
+    }
+
+    /// Of an escape, or of a secret's first byte before bytes that `fit`.
+    fn first_place(&self, bytes: &[u8], mut at: usize, fit: &dyn Fn(&[u8]) -> bool) -> usize {
+        while let Some(skipped) = Text(bytes).slice(at, bytes.len()).iter().position(|&it| self.first_bytes.has(it)) {
+            at += skipped + 1;
+            if ESCAPE.has(bytes[at - 1]) || fit(&bytes[at..]) {
+                return at - 1;
             }
-            at += 1;
         }
-        at
+        bytes.len()
     }
 
     /// Follows every reading at once, since `\\` is one backslash or two: trying them in turn could take exponential time.

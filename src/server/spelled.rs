@@ -28,6 +28,10 @@ impl Spelled {
     }
 
     pub fn push(&mut self, event: &[u8], protocol: Option<&Protocol>, output: &mut Vec<u8>) {
+        // Finding the piece takes a third of an event's time.
+        if self.held.is_empty() && !self.filter.could_begin_in(event) {
+            return output.extend_from_slice(event);
+        }
         let text = std::str::from_utf8(event).unwrap_or_default();
         let packet = Packet::of(text).filter(|it| !it.payload.is_empty());
         let find = |signs: &[Sign]| {

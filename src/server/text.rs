@@ -13,6 +13,10 @@ const OPENINGS: &str = "[error|[fatal|error executing|error calling|error invoki
 const OPENING_BYTES: usize = 48;
 
 pub fn opens_as_error(line: &[u8]) -> bool {
+    // Nearly every event is such an object.
+    if line.starts_with(b"{\"") {
+        return false;
+    }
     let text = Text(line).until(OPENING_BYTES);
     let start = text.skip(0, &SPACE);
     let class_end = text.skip(start, &DOTTED_NAME);
