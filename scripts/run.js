@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "./build.js";
+import { needPython, needPythonTools, runPython } from "./python.js";
 import { root, run } from "./shell.js";
 import { need, needPackages } from "./toolchain.js";
 
@@ -31,13 +32,22 @@ const TASKS = {
     show("node", "examples/worker/start.js");
   },
 
-  /** With file names, runs only those JavaScript tests. */
+  fastapi() {
+    setUpAndBuild();
+    needPython();
+    runPython(["examples/fastapi/serve.py", ...rest]);
+  },
+
+  /** With file names, runs only those JavaScript or Python tests. */
   test() {
     setUpAndBuild();
     need("node", "chromium", "firefox", "geckodriver", "webkit");
+    if (rest.length === 0 || rest.some((file) => file.includes("python"))) needPython();
+    if (rest.some((file) => file.endsWith(".py"))) return runPython(["-m", "pytest", ...rest]);
     if (rest.length > 0) return nodeTests(...rest);
     show("cargo", "test", "--all-features");
     show("wasm-pack", "test", "--headless", "--chrome", "--firefox", "--mode", "no-install", "--", "--test", "cases");
+    runPython(["-m", "pytest"], "python");
     nodeTests("tests/{node,integrations,browser,workerd,package}/*.test.js");
   },
 
@@ -51,13 +61,20 @@ const TASKS = {
   lint() {
     setUpAndBuild();
     show("cargo", "fmt", "--check");
-    show("rustfmt", "--check", "--edition=2024", "fuzz/sanitize.rs", "fuzz/decode.rs");
+    show("rustfmt", "--check", "--edition=2024", "fuzz/sanitize.rs", "fuzz/decode.rs", "fuzz/server.rs");
     for (const target of [[], ["--target", "wasm32-unknown-unknown"]]) {
       show("cargo", "clippy", "--all-targets", "--all-features", ...target, "--", "-D", "warnings");
     }
     show("npx", "eslint", "--max-warnings=0", ".");
     show("npx", "prettier", "--check", ".");
     show("npx", "tsc", "--noEmit");
+
+    needPythonTools();
+    show("cargo", "fmt", "--check", "--manifest-path=python/Cargo.toml");
+    show("cargo", "clippy", "--manifest-path=python/Cargo.toml", "--", "-D", "warnings");
+    runPython(["-m", "ruff", "check"]);
+    runPython(["-m", "ruff", "format", "--check"]);
+    runPython(["-m", "mypy", "src"], "python");
   },
 
   bench() {
@@ -67,7 +84,7 @@ const TASKS = {
     show("node", "bench/run.js", ...rest);
   },
 
-  /** `npm run fuzz -- <sanitize|decode> [seconds]` */
+  /** `npm run fuzz -- <sanitize|decode|server> [seconds]` */
   fuzz() {
     need("rust", "cargo-fuzz");
     const [target = "sanitize", seconds = "60"] = rest;

@@ -14,6 +14,8 @@ mod headers;
 mod incident;
 mod origin;
 mod problem;
+#[cfg(feature = "patterns")]
+pub mod python_api;
 mod rewrite;
 mod secrets;
 mod socket;
