@@ -1,7 +1,7 @@
 // `npm run bench`, or `npm run bench -- sanitize frames` for some of it. Prints Markdown tables.
 import { cpus } from "node:os";
 
-const ALL = ["sanitize", "harmless", "linear", "frames", "retry", "startup", "edge", "size"];
+const ALL = ["sanitize", "harmless", "linear", "frames", "retry", "startup", "edge", "python", "size"];
 const chosen = process.argv.slice(2);
 
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);
