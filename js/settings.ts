@@ -1,5 +1,5 @@
 // The options of reading and wording, checked once. Importing this brings no WebAssembly.
-import type { EngineLoader } from "./engine/types.js";
+import type { Settings } from "./engine/types.js";
 import { NO_ENGINE } from "./engine/loader.js";
 import { cleanTag } from "./locale.js";
 import {
@@ -16,14 +16,7 @@ import {
 } from "./options.js";
 import type { Catalogue, ExplainOptions, SanitizeOptions } from "./types.js";
 
-export interface Settings extends Pick<ExplainOptions, "locale" | "patterns" | "audience" | "codes" | "kinds"> {
-  /** Equal for equal options. */
-  readonly key: string;
-  /** The options that are plain data. */
-  readonly json: string;
-  /** @internal The engine that is to read errors. */
-  readonly loader: EngineLoader;
-}
+export type { Settings };
 
 const DATA_OPTIONS = [
   "disable",

@@ -1,6 +1,6 @@
 // What the rest of the package may ask of the engine. Importing this brings no WebAssembly.
 import type { Diagnosis, Finding, StackFrame } from "../reading/types.js";
-import type { Settings } from "../settings.js";
+import type { ExplainOptions } from "../types.js";
 
 /** The default export of `softland/engine`. */
 export interface Engine {
@@ -33,4 +33,14 @@ export interface EngineLoader {
   wait(): Promise<void> | undefined;
   /** As `wait`, with no limit of time. */
   loaded(): Promise<void> | undefined;
+}
+
+/** Options that have been checked. */
+export interface Settings extends Pick<ExplainOptions, "locale" | "patterns" | "audience" | "codes" | "kinds"> {
+  /** Equal for equal options. */
+  readonly key: string;
+  /** The options that are plain data. */
+  readonly json: string;
+  /** @internal The engine that is to read errors. */
+  readonly loader: EngineLoader;
 }

@@ -10,9 +10,11 @@ export async function gzipped(source, options) {
   }).length;
 }
 
-/** What all of an entry adds to the core. */
-export const addedBy = async (entry) =>
-  (await gzipped(`${CORE} export * as entry from "${entry}";`)) - (await gzipped(CORE));
+/** What all of an entry, or of several that are joined by "and", adds to the core. */
+export async function addedBy(entries) {
+  const exports = entries.split(" and ").map((entry, at) => `export * as entry${at} from "${entry}";`);
+  return (await gzipped(CORE + exports.join(""))) - (await gzipped(CORE));
+}
 
 const TOTALS = {
   "light client": 'export { createDispatcher } from "softland/client"; export { mountNotices } from "softland/ui";',
@@ -39,9 +41,9 @@ export const BUDGETS = {
   "softland/locales/ar": 4.5,
   "softland/patterns": 45,
   "softland/recovery": 10,
-  "softland/ui": 12,
+  "softland/ui": 9,
   "softland/react": 3,
-  "softland/report": 12,
+  "softland/ui and softland/report": 23,
 };
 
 export const sizeOf = async (entry) => (await (entry in TOTALS ? gzipped(TOTALS[entry]) : addedBy(entry))) / 1000;
