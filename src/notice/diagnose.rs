@@ -35,6 +35,7 @@ impl Explainer {
         notice.operator_code = verdict.code.and_then(|code| self.identifier(code, context.source));
         notice.is_apps_own = verdict.is_apps_own;
         notice.is_providers = verdict.is_providers;
+        notice.is_faint = verdict.is_faint;
         self.use_own_sentence(&mut notice, &verdict, evidence, context);
         self.use_own_error(&mut notice, &verdict, evidence);
         notice.action =
@@ -79,6 +80,7 @@ impl Explainer {
             operator_code: None,
             is_apps_own: false,
             is_providers: false,
+            is_faint: false,
         }
     }
 

@@ -64,6 +64,8 @@ pub struct Notice {
     pub(crate) is_apps_own: bool,
     /// A model provider or a relay said it.
     pub(crate) is_providers: bool,
+    /// Only a bare status or a vague word points to the kind, or nothing does.
+    pub(crate) is_faint: bool,
 }
 
 impl Notice {
