@@ -127,7 +127,7 @@ pub fn bare_login(context: &mut Context, at: usize) -> Option<Redaction> {
     let has_colon = user_end + 1 < at && !text.has_any(user_end, "://|:\\") && !text.has(start, "mailto:");
     let has_password = match text.at(user_end) {
         b':' => has_colon && (is_address || has_path || is_generated()),
-        _ => is_address && text.find(start + 1, at - 1, "/").is_some(),
+        _ => is_address && text.find(start + 1, at.saturating_sub(1), "/").is_some(),
     };
     (has_password && host_end > host).then(|| Rule::DatabaseUrl.hides(start, url_end(text, at)))?
 }
