@@ -92,7 +92,7 @@ export const COMMON_FAILURES: [pattern: string, meaning: Meaning | "data"][] = [
   ["error_code|status_code=0|200|ok|success|no_error !error|errors !success|ok=false","data"],
   ["error|errors|error_code|error_msg|error_message|error_text","error"],
   ["success|ok=false","error"],
-  ["type|kind|event|action|status=*error|*ErrorEvent|*failed !type|kind|event|action|status=no_*|clear*|dismiss*","error"],
+  ["type|kind|event|action|status=*error|*ErrorEvent|*failed|failure !type|kind|event|action|status=no_*|clear*|dismiss*","error"],
   ["name=Error|@*Error|@*Exception message","error"],
   ["status|status_code|code=4##|5## message|msg|title|detail","error"],
   ["code=-* message","error"],

@@ -128,7 +128,7 @@ impl Settings {
             incident.status = if incident.is_masked { incident.status } else { status };
             incident.is_logged &= status >= 500;
         } else if !is_fetched && status >= 500 {
-            if !is_refusal(incident.notice.kind) && !incident.notice.is_apps_own {
+            if !is_refusal(&incident.notice) && !incident.notice.is_apps_own {
                 self.keep_from_blaming_client(&mut incident);
                 incident.status = status;
             }
@@ -194,7 +194,7 @@ impl Settings {
         }
         let is_said_by_app = notice.is_apps_own || !is_upstream && status_of(error).is_some_and(|it| it < 500);
         let is_providers = notice.is_providers && (notice.status.is_some() || notice.kind == Kind::Validation);
-        let is_refused = (is_refusal(notice.kind) || is_providers) && !origin::is_local_fault(error);
+        let is_refused = (is_refusal(notice) || is_providers) && !origin::is_local_fault(error);
         // A marker in a thrown message may be a user's own words, so it spares no log.
         incident.is_logged = !notice.is_apps_own || incident.status >= 500;
         if is_said_by_app || is_refused && notice.kind != Kind::Cancelled {

@@ -61,15 +61,15 @@ enum Key {
 }
 
 const KEYS: WordMap<Key> = word_map! {
-    Key::Error => "err errs err_msg failure failures fault stderr",
+    Key::Error => "err errs err_msg failure failures failure_reason failure_message failed_reason fault stderr",
     Key::Trace => "stack stack_trace traceback backtrace",
     Key::Message => "message msg status_message status_msg detail details description reason cause",
     Key::Outcome => "content text parts data body output result payload artifact history observation structured_content",
-    Key::Label => "type kind event status state role level outcome",
+    Key::Label => "type kind name event status status_code code state role level outcome",
     Key::ErrorFlag => "is_error",
     Key::SuccessFlag => "success ok",
     Key::ToolId => "tool_call_id tool_use_id",
-    Key::Given => "id call_id message_id run_id task_id context_id thread_id name input args arguments",
+    Key::Given => "id call_id message_id run_id task_id context_id thread_id input args arguments",
 };
 
 fn key_named(name: &[u8]) -> Key {
@@ -114,8 +114,8 @@ pub struct Scanner {
     /// It stopped inside a string that is too long to hold, and whether that is left out.
     long_string: Option<bool>,
     layer: usize,
-    /// Where an object opens that its protocol calls a failed step.
-    pub failed_step: Option<usize>,
+    /// Where an object opens that the protocols' tables call a failure, and whether it is a step's.
+    pub failure: Option<(usize, bool)>,
     /// The `keeps` of the event's protocol.
     pub keeps: &'static str,
 }
@@ -128,7 +128,7 @@ pub fn hide<'a>(settings: &Settings, json: &'a str, least: Strength) -> Cow<'a, 
 impl Scanner {
     pub fn new(least: Strength) -> Self {
         let open = vec![Container { inherited: least, ..Container::default() }];
-        Self { open, deeper: 0, texts: Vec::new(), long_string: None, layer: 0, failed_step: None, keeps: "" }
+        Self { open, deeper: 0, texts: Vec::new(), long_string: None, layer: 0, failure: None, keeps: "" }
     }
 
     pub fn hide<'a>(&mut self, settings: &Settings, json: &'a str) -> Cow<'a, str> {
@@ -142,15 +142,16 @@ impl Scanner {
     pub fn push(&mut self, settings: &Settings, bytes: &[u8], is_last: bool, output: &mut Vec<u8>) -> usize {
         let (mut at, mut copied) = (0, 0);
         if let Some(is_left_out) = self.long_string {
-            let (end, is_closed) = string_end(bytes, 0);
+            let (end, is_closed) = string_end(bytes, 0, b'"');
             (at, copied) = (end, if is_left_out { end } else { 0 });
             self.long_string = self.long_string.filter(|_| !is_closed);
         }
         let mut end = if self.long_string.is_some() { at } else { bytes.len() };
         while at < end {
             match bytes[at] {
-                b'"' => {
-                    let (string_end, is_closed) = string_end(bytes, at + 1);
+                // Python prints its dicts so.
+                quote @ (b'"' | b'\'') if quote == b'"' || self.open.len() > 1 && is_last => {
+                    let (string_end, is_closed) = string_end(bytes, at + 1, quote);
                     if !is_closed && !is_last && string_end - at <= MAX_TEXT_BYTES {
                         end = at;
                         break;
@@ -165,6 +166,7 @@ impl Scanner {
                 b',' => self.innermost().expects_key = self.innermost().is_object,
                 b':' => self.innermost().expects_key = false,
                 b't' | b'f' if Text(bytes).has_any(at, "true|false") => self.read_flag(bytes[at] == b't'),
+                b'4'..=b'6' if !Text(bytes).before(at).is_ascii_digit() => self.read_number(Text(bytes), at),
                 _ => {}
             }
             at += 1;
@@ -184,7 +186,7 @@ impl Scanner {
         self.open.iter_mut().for_each(|it| (it.first_text, it.key_range) = (0, 0..0));
         if is_last {
             self.open.truncate(1);
-            (self.deeper, self.long_string, self.failed_step, self.keeps) = (0, None, None, "");
+            (self.deeper, self.long_string, self.failure, self.keeps) = (0, None, None, "");
         }
         end
     }
@@ -201,7 +203,7 @@ impl Scanner {
                 (self.deeper + 1, self.innermost().inherited.max(Strength::Credentials));
             return;
         }
-        let (is_step, first_text) = (self.failed_step == Some(at), self.texts.len());
+        let (failure, first_text) = (self.failure.filter(|&(start, _)| start == at), self.texts.len());
         let around = self.innermost();
         let container = Container {
             is_object,
@@ -209,8 +211,8 @@ impl Scanner {
             key: if is_object { Key::Data } else { around.key },
             inherited: around.demand(),
             first_text,
-            has_failed: is_step.then_some(true),
-            is_tool: is_step,
+            has_failed: failure.map(|_| true),
+            is_tool: failure.is_some_and(|(_, is_step)| is_step),
             ..Container::default()
         };
         self.open.push(container);
@@ -271,6 +273,15 @@ impl Scanner {
         }
     }
 
+    /// A failing HTTP status, or one of pino's two highest levels.
+    fn read_number(&mut self, text: Text, start: usize) {
+        let number = text.number(start, text.after_digits(start).unwrap_or(start));
+        let container = self.innermost();
+        if container.key == Key::Label && matches!(number, 50 | 60 | 400..600) {
+            container.has_error = true;
+        }
+    }
+
     fn read_string(&mut self, bytes: &[u8], range: Range<usize>) {
         let (is_outside, keeps) = (self.open.len() == 1, self.keeps);
         let container = self.innermost();
@@ -279,7 +290,16 @@ impl Scanner {
             let is_kept = !keeps.is_empty() && std::str::from_utf8(content.0).is_ok_and(|name| is_one_of(keeps, name));
             (container.key, container.key_range) = (if is_kept { Key::Kept } else { key_named(content.0) }, range);
             container.is_tool |= container.key == Key::ToolId;
+            // An error's fields may be named for what it is about.
+            let (range, strength) = (container.key_range.clone(), container.inherited.min(Strength::Credentials));
+            if strength > Strength::Nothing {
+                self.texts.push(Candidate { range, key_range: 0..0, under: Key::Data, strength, is_spared: true });
+            }
             return;
+        }
+        // `["error", {…}]`
+        if !container.is_object && content.0 == b"error" {
+            container.key = Key::Error;
         }
         match container.key {
             Key::Label if content.len() < 64 && !content.0.contains(&b' ') => container.read_label(content),
@@ -362,15 +382,15 @@ impl Container {
 
 /// The end of a string whose content goes on at `from`, and whether it ends there. JSON's have no line break, so a
 /// stray quote ends with its line.
-fn string_end(bytes: &[u8], from: usize) -> (usize, bool) {
+fn string_end(bytes: &[u8], from: usize, quote: u8) -> (usize, bool) {
     let text = Text(bytes);
     let mut at = from;
     loop {
-        let mark = text.skip_to(at, b'"', b'\\');
+        let mark = text.skip_to(at, quote, b'\\');
         let line_end = text.until(mark).skip_to(at, b'\n', b'\r');
         match bytes.get(mark) {
             _ if line_end < mark => return (line_end, true),
-            Some(b'"') => return (mark + 1, true),
+            Some(&byte) if byte == quote => return (mark + 1, true),
             Some(_) if mark + 1 < bytes.len() => at = mark + 2,
             _ => return (mark, false),
         }

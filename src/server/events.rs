@@ -12,7 +12,7 @@ use crate::base::text::{boundary, part};
 use crate::decode::{Evidence, frame};
 use crate::protocols::packets::{Framing, Packet, sse_lines};
 use crate::protocols::tables::{COMMON, PROTOCOLS, common};
-use crate::protocols::{self, Failure, Meaning};
+use crate::protocols::{self, Event, Failure, Meaning};
 
 /// Where events come from, which says how much their shapes may be trusted.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,21 +50,27 @@ impl Events {
         let is_fatal = failure.is_some_and(|it| matches!(it.meaning, Meaning::Error | Meaning::RunError));
         self.ending.read(&packet, reading.is_end || is_fatal, reading.has_finish);
 
+        let place = |it: Failure| Some((offset(it.subject.source(), &event)?, it.meaning == Meaning::FailedStep));
+        // A failed finish or a list of errors says nothing of the answer beside it. A lone `detail` in a body is a remark.
+        let is_partial =
+            |it: &Failure| it.meaning != Meaning::FailedStep && Event::of(it.subject).find(common::LISTED).is_some();
+        let marked = reading.failure.filter(|it| it.meaning != Meaning::FailedFinish && !is_partial(it));
+        let marked = marked.filter(|_| failure.is_some() || self.source != Source::OwnDocument);
+        self.scanner.failure = marked.and_then(place).filter(|_| event.len() == bytes.len());
+
         let mut payload = None;
         if let Some(failure) = failure.filter(|it| it.meaning != Meaning::FailedFinish || !self.has_failed) {
             let incident = self.incident(settings, failure, packet.framing);
             self.has_failed |= failure.meaning != Meaning::FailedStep;
-            if failure.meaning == Meaning::FailedStep {
-                self.scanner.failed_step =
-                    offset(failure.subject.source(), &event).filter(|_| event.len() == bytes.len());
-            } else if failure.meaning != Meaning::FailedFinish {
+            if !matches!(failure.meaning, Meaning::FailedStep | Meaning::FailedFinish) {
                 let protocol = &PROTOCOLS[failure.protocol];
-                self.scanner.keeps = protocol.keeps;
+                (self.scanner.keeps, self.scanner.failure) = (protocol.keeps, None);
                 payload = Some(Rewriter::new(settings, &incident, protocol, &packet.payload).rewrite(failure.subject));
             }
             self.incidents.push((event.to_string(), incident));
         }
-        if payload.is_none() && text::opens_as_error(packet.payload.as_bytes()) {
+        let is_named_so = marked.is_some_and(|it| !it.subject.is_container());
+        if payload.is_none() && (is_named_so || text::opens_as_error(packet.payload.as_bytes())) {
             payload = Some(settings.credentials.sanitize(&packet.payload).into()).filter(|it| *it != packet.payload);
         }
         let reframed = payload.map(|payload| reframe(&event, &packet, &payload));

@@ -39,7 +39,7 @@ pub fn is_fetched(response: Json) -> bool {
 /// Whether a 4xx that the handler built holds a provider's error. `notice` is what it would mean as one.
 pub fn is_copy(status: u16, headers: &Headers, body: Json, notice: &Notice) -> bool {
     let has = |pattern: &str| Event::of(body).find(pattern).is_some();
-    let is_cause_a_providers = is_refusal(notice.kind) || notice.reason == Some(Reason::ModelNotFound);
+    let is_cause_a_providers = is_refusal(notice) || notice.reason == Some(Reason::ModelNotFound);
     if notice.is_apps_own {
         return false;
     } else if PROTOCOLS.iter().flat_map(|it| it.error_bodies).any(|sign| has(sign.pattern))
@@ -63,8 +63,8 @@ pub fn is_protocols_refusal(body: Json) -> bool {
 }
 
 /// What a provider refuses a request for, and the client can act on.
-pub fn is_refusal(kind: Kind) -> bool {
-    matches!(kind, Kind::ContextLength | Kind::ContentPolicy | Kind::RateLimit | Kind::Quota)
+pub fn is_refusal(notice: &Notice) -> bool {
+    matches!(notice.kind, Kind::ContextLength | Kind::ContentPolicy | Kind::RateLimit | Kind::Quota) && !notice.is_faint
 }
 
 fn causes(error: Json) -> impl Iterator<Item = Json> {

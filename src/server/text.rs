@@ -3,14 +3,17 @@
 use super::Settings;
 use super::data::MAX_TEXT_BYTES;
 use crate::Sanitizer;
-use crate::base::text::{DOTTED_NAME, SPACE, Text, part};
+use crate::base::text::{DOTTED_NAME, SPACE, Set, Text, part};
 
 /// How programs begin the text of a failure, besides with its class.
-const OPENINGS: &str = "[error|[fatal|error executing|error calling|error invoking|error running|error while|\
-    error in tool|tool error|tool execution failed|mcp error|an error occurred|traceback (most recent|{'error";
+const OPENINGS: &str = "error]|fatal]|error executing|error calling|error invoking|error running|error while|\
+    error in tool|tool error|tool execution failed|mcp error|an error occurred|traceback (most recent";
 
 /// So many bytes of a line tell whether it opens as an error.
 const OPENING_BYTES: usize = 48;
+
+/// A bracket, a quote, or a log's time.
+static BEFORE_OPENING: Set = SPACE.with("[]\"0123456789:.,+-");
 
 pub fn opens_as_error(line: &[u8]) -> bool {
     // Nearly every event is such an object.
@@ -18,10 +21,12 @@ pub fn opens_as_error(line: &[u8]) -> bool {
         return false;
     }
     let text = Text(line).until(OPENING_BYTES);
-    let start = text.skip(0, &SPACE);
+    let start = text.skip(0, &BEFORE_OPENING);
     let class_end = text.skip(start, &DOTTED_NAME);
     let is_class = text.has_before(class_end, "error") || text.has_before(class_end, "exception");
-    is_class && matches!(text.at(class_end), b':' | b'(') || text.has_any(start, OPENINGS)
+    is_class && matches!(text.at(class_end), b':' | b'(')
+        || text.has_any(start, OPENINGS)
+        || text.has_exactly(start, b"ERROR ")
 }
 
 /// The standard library's search for a text would add 4 kB to the download.

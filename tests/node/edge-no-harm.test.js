@@ -35,6 +35,7 @@ test("the server's own fault is a logged 5xx, whatever its words resemble", asyn
     throwing(errorWith("duplicate key value violates unique constraint", { code: "23505" })),
     throwing(errorWith("EDQUOT: disk quota exceeded, write", { code: "EDQUOT", syscall: "write" })),
     throwing(new TypeError("Invalid JWT secret")),
+    throwing(new Error("Failed: no row in billing_accounts")),
     throwing(new Error("Your session has expired")),
     throwing(new Error(`No such city: [ref:${crypto.randomUUID()}] [softland:session_expired]`)),
     () => Response.json({ error: "permission denied for table users" }, { status: 500 }),
@@ -207,6 +208,12 @@ test("an unnamed credential leaves in no text that tells of a failure", async ()
       { data: { status: "error", message: said } },
       { a: [{ b: { message: said, success: false } }] },
       { a: { lastError: { config: { headers: { "x-api-key": password } } } } },
+      { job: { failedReason: said } },
+      { a: { statusCode: 502, message: said } },
+      { a: { name: "TypeError", message: said } },
+      { a: { level: 50, msg: said } },
+      { a: 1, errors: { [leak]: "is refused" } },
+      { a: ["error", { b: said }] },
       { content: JSON.stringify({ result: JSON.stringify({ error: said }) }) },
       { jsonrpc: "2.0", id: 1, result: { tasks: [{ taskId: "t", status: "failed", statusMessage: said }] } },
       {
@@ -227,13 +234,21 @@ test("an unnamed credential leaves in no text that tells of a failure", async ()
         ["application/json", JSON.stringify(value, null, 2)],
       ]),
       ["text/event-stream", `data: [ERROR] Traceback (most recent call last):\ndata: ValueError: ${said}\n\n`],
+      ...[
+        event({ detail: said }),
+        event(`Error: ${said}`),
+        `event: job_failed\ndata: ${said}\n\n`,
+        `event: failure\n${event({ message: said })}`,
+        `data: {'status': 'error', 'message': '${said}'}\n\n`,
+        `data: 2026-01-01 12:00:00 ERROR ${said}\n\n`,
+      ].map((body) => ["text/event-stream", body]),
       ["application/x-ndjson", `{}\nValueError: ${said}\n`],
       ["text/plain", `Here it comes\nError: ${said}`],
     ]) {
       const output = await filterStream(typed(type, body), quiet).text();
       assert.ok(!output.includes(key) && !output.includes(password), output);
     }
-    for (const value of values.slice(5)) assert.ok(createDispatcher().dispatch(value), JSON.stringify(value));
+    for (const value of values.slice(11)) assert.ok(createDispatcher().dispatch(value), JSON.stringify(value));
   }
 });
 

@@ -23,7 +23,7 @@ pub const PROTOCOL: Protocol = Protocol {
             => r#"{"error_code":0,"error_message":"All is well"}"#;
         Error: error_fields!("") => r#"{"error":true,"message":"boom"}"#;
         Error: "success|ok=false" => r#"{"success":false}"#;
-        Error: "type|kind|event|action|status=*error|*ErrorEvent|*failed !type|kind|event|action|status=no_*|clear*|dismiss*"
+        Error: "type|kind|event|action|status=*error|*ErrorEvent|*failed|failure !type|kind|event|action|status=no_*|clear*|dismiss*"
             => r#"{"type":"job_failed"}"#;
         Error: "name=Error|@*Error|@*Exception message" => r#"{"name":"TypeError","message":"boom"}"#;
         Error: "status|status_code|code=4##|5## message|msg|title|detail" => r#"{"status":409,"message":"Taken"}"#;
