@@ -9,8 +9,8 @@ from anthropic import AsyncAnthropic
 from fastapi import FastAPI, WebSocket
 from fastapi.responses import StreamingResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
-from langgraph.config import get_stream_writer
 from langgraph.graph import START, StateGraph
+from langgraph.types import StreamWriter
 from openai import AsyncOpenAI
 from pydantic import BaseModel
 
@@ -47,13 +47,13 @@ def create_app(provider_url: str, key: str) -> FastAPI:
         completion = await openai.chat.completions.create(model="gpt", messages=[{"role": "user", "content": message}])
         return completion.choices[0].message.content or ""
 
-    async def think(state: State) -> State:
+    async def think(state: State, writer: StreamWriter) -> State:
         answer = ""
         async for chunk in await openai.chat.completions.create(
             model="gpt", messages=[{"role": "user", "content": state["message"]}], stream=True
         ):
             text = chunk.choices[0].delta.content or ""
-            get_stream_writer()({"text": text})
+            writer({"text": text})
             answer += text
         return {"answer": answer}
 

@@ -5,7 +5,7 @@ import german from "softland/locales/de";
 import { fill } from "../../tests/cases/secrets.mjs";
 import { readCases, readLeakCases, revive } from "../../tests/support/cases.js";
 
-const SETS = ["errors", "more-errors", "codes", "lookalikes", "reported"];
+const SETS = ["errors", "more-errors", "codes", "lookalikes", "causes", "reported", "long-tail", "own-sentences"];
 
 const ERROR_OF = {
   frame: ({ value }) => value,

@@ -259,7 +259,7 @@ def awkward_values():
     for _ in range(5000):
         deep, nested = chained(Exception("d"), cause=deep), [nested]
     for _ in range(40):
-        wide = [wide, wide]
+        wide = [wide, wide, "x" * 4096]
     odd = Exception("odd")
     vars(odd).update(code=broken, status=proxy, headers=proxy, body=broken, url=broken, message=proxy, errors=proxy)
     loop = {}

@@ -9,6 +9,7 @@ import zlib
 from urllib.parse import quote
 
 import httpx
+import openai
 import pytest
 from conftest import ROOT, client_of, socket_url
 from fastapi import BackgroundTasks, FastAPI, HTTPException, Request, Response, WebSocket
@@ -155,6 +156,21 @@ def test_credentials_in_the_apps_own_4xx_are_hidden(padding):
 def test_a_copy_of_a_providers_401_signs_nobody_out(handler):
     response = answer_of(handler)
     assert (response.status_code, response.json()["kind"]) == (502, "provider_auth")
+
+
+@pytest.mark.parametrize("is_copy", [True, False])
+def test_a_4xx_that_repeats_an_sdks_error_is_the_providers(provider_url, is_copy, log):
+    def handler():
+        client = openai.OpenAI(base_url=f"{provider_url}/v1", api_key="tulip", max_retries=0)
+        try:
+            client.chat.completions.create(model="m", messages=[{"role": "user", "content": "rate limit"}])
+        except openai.APIStatusError as error:
+            raise HTTPException(error.status_code, str(error) if is_copy else "Give us a minute") from error
+
+    response = answer_of(handler)
+    assert response.status_code == 429 and "tulip" not in response.text
+    assert response.json()["detail"].endswith("in 2 seconds." if is_copy else "Give us a minute")
+    assert len(log.entries) == is_copy
 
 
 def test_the_apps_own_5xx_is_a_problem_with_its_headers(log):

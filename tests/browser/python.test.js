@@ -33,6 +33,8 @@ test("the page may not compile WebAssembly", async (t) => {
 
 for (const [button, message, ...texts] of [
   ["Ask OpenAI", "Hello", "You said: Hello"],
+  ["Stream Claude", "Hello", "You said: Hello"],
+  ["Run the graph", "Hello", "You said: Hello"],
   ["Ask OpenAI", "rate limit", "Too many requests"],
   ["Stream Claude", "too long", "Conversation too long"],
   ["Stream Claude", "break off", "You said:", "Service unavailable"],

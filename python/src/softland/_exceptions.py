@@ -56,6 +56,10 @@ def is_cancellation(error: object) -> bool:
     return not CANCELLATIONS.isdisjoint(classes(error))
 
 
+def is_model_sdks(error: object) -> bool:
+    return any(name.partition(".")[0] in MODEL_SDKS for name in classes(error))
+
+
 def _members(error: object) -> list[BaseException]:
     """Those of a group, without the tasks that were only cancelled because another failed."""
     is_group = not classes(error).isdisjoint({"builtins.BaseExceptionGroup", "exceptiongroup.BaseExceptionGroup"})
@@ -143,7 +147,7 @@ def _exchange_fields(error: BaseException) -> dict[str, Any]:
     if not fields.get("body"):
         is_answer = url or field(error, "status_code") or field(error, "status")
         fields["body"] = field(error, "body") if is_answer else None
-    if any(name.partition(".")[0] in MODEL_SDKS for name in classes(error)):
+    if is_model_sdks(error):
         fields["requestID"] = field(error, "request_id") or ""
     return fields
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from .._exceptions import header_pairs, unwrap
+from .._exceptions import header_pairs, is_model_sdks, unwrap, words
 from .._native import BodyFilter
 from .._server import Json, generic_incident
 from .._values import to_json
@@ -56,6 +56,14 @@ def _is_fetched(fields: Mapping[bytes, bytes]) -> bool:
 
 def _coding(fields: Mapping[bytes, bytes]) -> bytes:
     return fields.get(b"content-encoding", b"").strip().lower().removeprefix(b"identity")
+
+
+def _copied_error(handled: BaseException | None, body: str) -> BaseException | None:
+    """The error of a model's SDK that `body` repeats, as with `HTTPException(error.status_code, str(error))`."""
+    for error in (handled, handled.__context__) if handled is not None else ():
+        if is_model_sdks(error) and (text := words(error)) and (text in body or to_json(text)[1:-1] in body):
+            return error
+    return None
 
 
 class Response:
@@ -193,23 +201,26 @@ class Response:
         assert self._start is not None
         request, start, error, self._failure = self._request, self._start, self._handled, None
         status, headers = start["status"], _texts(start["headers"])
+        own_headers = [it for it in headers if not it[0].startswith("content-")]
         if error is not None and status >= 500:
             call = request.thrown_call(error)
             # The exception says more than a framework's 500, and one that was raised for the client has its sentence.
             if raised.get("message") if (raised := call.get("raised")) else status == 500:
-                return self._problem(error, call, [it for it in headers if not it[0].startswith("content-")])
+                return self._problem(error, call, own_headers)
 
         fields = {name.lower(): value for name, value in start["headers"]}
         body = message["body"]
         if coding := _coding(fields):
             body = decoded_start(body, coding, MAX_FAILURE_BYTES + 1)
-        response = {
+        response: Json = {
             "status": status,
             "headers": headers,
             "body": (body or b"")[:MAX_FAILURE_BYTES].decode(errors="replace"),
             "isCut": body is None or len(body) > MAX_FAILURE_BYTES or bool(message.get("more_body")),
             "isFetched": _is_fetched(fields),
         }
+        if copied := _copied_error(error, response["body"]):
+            return self._problem(copied, request.thrown_call(copied), own_headers)
         added = self._added_headers()
         answer = request.server.answer({"response": response, "headers": added}, request.scope)
         if "purpose" not in answer:
