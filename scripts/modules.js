@@ -51,7 +51,8 @@ export function buildModule(name) {
   run("wasm-opt", [
     wasm,
     "-Os",
-    "--zero-filled-memory",
+    // Packing cuts sparse tables into hundreds of segments, whose offsets compress worse than the zeros do.
+    "--skip-pass=memory-packing",
     "--strip-debug",
     "--strip-producers",
     "--strip-target-features",
