@@ -14,6 +14,7 @@ mountNotices(dispatcher, {
 });
 
 const form = document.querySelector("form");
+const sendButton = form.querySelector("button");
 let lastText;
 let token = "demo";
 
@@ -36,13 +37,17 @@ function wordsOf(event) {
 
 async function answer(text) {
   const line = addLine("");
-  await dispatcher
-    .run(async () => {
+  sendButton.disabled = true;
+  try {
+    await dispatcher.run(async () => {
       for await (const event of watchStream(({ signal }) => post(text, signal), { dispatcher })) {
         line.textContent += wordsOf(event);
       }
-    })
-    .catch(() => {}); // The dispatcher has shown the error.
+    });
+  } catch {
+    // The dispatcher has shown the error.
+  }
+  sendButton.disabled = false;
 }
 
 function signIn() {

@@ -42,7 +42,7 @@ async function openChat(t) {
     button: (name) => page.getByRole("button", { name, exact: true }),
     async send(text) {
       await page.getByLabel("Message").fill(text);
-      await page.keyboard.press("Enter");
+      await page.getByRole("button", { name: "Send", exact: true }).click();
     },
   };
 }
