@@ -39,6 +39,7 @@ export interface Incident {
   /** False if the client went away, the app answered with a 4xx itself, or a softland has logged it already. */
   isLogged: boolean;
   isMasked?: boolean;
+  stack?: string;
 }
 
 /** @internal */
@@ -103,6 +104,9 @@ export function unreadIncident(): Incident {
   return { reference: crypto.randomUUID(), notice, isLogged: true };
 }
 
+/** The message is in the line before them. */
+const framesOf = (stack = ""): string => stack.match(/\n +at .*/g)?.join("") ?? "";
+
 /** Loading Intl's data takes milliseconds, and most errors name no wait. */
 function waitFormat(tag: string): Pick<Intl.RelativeTimeFormat, "format"> {
   let format: Intl.RelativeTimeFormat | undefined;
@@ -157,11 +161,12 @@ export function edgeOf(options: EdgeOptions, shapes: () => Record<string, Shape>
     secretsKey: JSON.stringify(secrets),
     use: (request, act, fallback) =>
       withServer(locales.length > 0 ? pickLocale(locales, request && languagesOf(request)) : undefined, act, fallback),
-    async report(error, { reference, notice, isLogged }, request) {
+    async report(error, { reference, notice, isLogged, stack }, request) {
       try {
         if (onError)
           await onError(error, { reference, notice, request: request && isStandard(request) ? request : undefined });
-        else if (isLogged) console.error(`softland: ${reference} ${notice.kind}: ${notice.details ?? notice.title}`);
+        else if (isLogged)
+          console.error(`softland: ${reference} ${notice.kind}: ${notice.details ?? notice.title}${framesOf(stack)}`);
       } catch (failure) {
         console.error(failure);
       }

@@ -9,6 +9,8 @@ export interface StreamEvent {
   isFramed: boolean;
   /** It is JSON in a body that calls itself plain text, so a model may only have quoted it. */
   isQuoted?: boolean;
+  /** It is part of a text/plain answer, which has no end marker. */
+  isProse?: boolean;
   /** The stream closed before this event's line end, or its blank line. */
   isUnterminated?: boolean;
 }
@@ -50,7 +52,8 @@ export class EventCutter {
   #eventOf(value: string): StreamEvent {
     const isFramed = this.#framing !== "text" && (SSE.test(value) || isJsonLine(value) || !value.trim());
     if (value.trim()) this.#framing ??= isFramed ? (SSE.test(value) ? "sse" : "json") : "text";
-    return { value, isFramed, isQuoted: this.#isPlainText && value.startsWith("{") };
+    const isProse = this.#isPlainText && this.#framing === "text";
+    return { value, isFramed, isProse, isQuoted: this.#isPlainText && value.startsWith("{") };
   }
 
   *push(bytes: ArrayBufferView): Generator<StreamEvent, void> {

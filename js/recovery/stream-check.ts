@@ -97,7 +97,7 @@ export async function* checked<Event>(
       const reading = read(item);
       if ((failure = errorIn(item, reading, settings()))) throw failure;
       completion.add(reading.event, reading.position);
-      hasEnded = isEnd ? hasEnded || isEnd(value) : completion.isComplete;
+      hasEnded = isEnd ? hasEnded || isEnd(value) : item.isProse === true || completion.isComplete;
       isEndTelling ||= !hasEnded;
       if (item.isUnterminated && !hasEnded) break;
       const isOutput = hasEnded || (reading.position !== "start" && reading.position !== "idle");

@@ -29,7 +29,7 @@ async function errorOf(response: Response, settings: Settings): Promise<Error> {
   const { body } = JSON.parse(await flattenResponse(response));
   discard(response);
   const { status, headers } = response;
-  return Object.assign(safeError(`${status} ${body}`, settings), { status, headers, body });
+  return Object.assign(safeError(body || `${status}`, settings), { status, headers, body });
 }
 
 /** @internal `loader` reads the errors if there is no dispatcher. */

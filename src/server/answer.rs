@@ -13,6 +13,9 @@ use crate::base::to_json::{Object, Raw, to_json};
 use crate::decode::{ErrorScope, Evidence, as_status};
 use crate::notice::advice::Topic;
 
+/// A longer one is mostly its message.
+const MAX_STACK_BYTES: usize = 16 << 10;
+
 pub(super) struct Answer {
     pub incident: Incident,
     pub headers: Headers,
@@ -182,6 +185,8 @@ impl Settings {
         let error = call.get("error").unwrap_or_default();
         let is_upstream = origin::is_thrown_upstream(error);
         let mut incident = self.incident_of(error, if is_upstream { Origin::Upstream } else { Origin::Own });
+        let stack = error.get("stack").filter(|it| !is_upstream && it.source().len() <= MAX_STACK_BYTES);
+        incident.stack = stack.map(|it| to_json(&self.own.sanitizer.scrub_for_logs(it)));
         let notice = &incident.notice;
         // Whatever breaks because the client has left says that it was aborted, or that its connection was lost.
         let is_client_gone = is_set(call, "isClientGone") && matches!(notice.kind, Kind::Cancelled | Kind::Network);

@@ -32,6 +32,8 @@ pub struct Incident {
     /// A softland has worded it before, and the reference is that of then.
     pub is_repeated: bool,
     pub is_logged: bool,
+    /// For the log, sanitized, as JSON. Only of what the server itself threw.
+    pub stack: Option<String>,
 }
 
 impl Settings {
@@ -51,6 +53,7 @@ impl Settings {
             status: notice.own_status.unwrap_or(status::of_kind(notice.kind, notice.status.unwrap_or(0))),
             details: notice.details.as_deref().filter(|_| self.shows_details).map(str::to_owned),
             is_masked: false,
+            stack: None,
             is_repeated: earlier.is_some(),
             is_logged: earlier.is_none(),
             outward: notice.clone(),
@@ -137,6 +140,7 @@ impl ToJson for Incident {
             ("notice", &Raw(&self.notice.to_json())),
             ("isLogged", &self.is_logged),
             ("isMasked", &self.is_masked),
+            ("stack", &self.stack.as_deref().map(Raw)),
         ])
         .write_json(output);
     }

@@ -81,7 +81,10 @@ test("without a hook, the server's own failures are logged, sanitized", async (t
   await withErrors(() => new Response("", { status: 404 }))(request());
   const { reference } = await (await withErrors(throwing(new Error(`oops ${key}`)))(request())).json();
   assert.equal(logged.mock.callCount(), 1);
-  assert.match(logged.mock.calls[0].arguments[0], new RegExp(`${reference} unknown: oops \\[`));
+  assert.match(
+    logged.mock.calls[0].arguments[0],
+    new RegExp(`${reference} unknown: oops \\[secret\\]\n +at .*edge-responses`),
+  );
 });
 
 test("N10 upstream's 401 is no expired session, however it is passed on", async (t) => {

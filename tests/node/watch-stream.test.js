@@ -323,3 +323,14 @@ test("the message of what it throws is sanitized", async () => {
     await assert.rejects(watchStream(open).next(), { message: /No use for \[secret\]/ });
   }
 });
+
+test("a plain answer is complete when it closes cleanly", async () => {
+  assert.deepEqual(await drain(() => new Response("Hello\nthere")), ["Hello\n", "there"]);
+});
+
+test("the app's own 4xx keeps its sentence", async () => {
+  const error = await watchStream(() => Response.json({ error: "This chat was deleted." }, { status: 404 }))
+    .next()
+    .catch((it) => it);
+  assert.deepEqual([explain(error).message, explain(error).reason], ["This chat was deleted.", undefined]);
+});

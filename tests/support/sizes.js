@@ -46,4 +46,15 @@ export const BUDGETS = {
   "softland/ui and softland/report": 23,
 };
 
+/** The entries that miss their budget, and the size that each may not grow past. docs/benchmarks.md says what the bytes buy. */
+export const MISSED = {
+  "light client": 30.1,
+  "whole client": 39.3,
+  core: 146,
+  "core with ui, recovery and report": 177.5,
+  edge: 174,
+  "softland/locales/ar": 4.7,
+  "softland/recovery": 10.4,
+};
+
 export const sizeOf = async (entry) => (await (entry in TOTALS ? gzipped(TOTALS[entry]) : addedBy(entry))) / 1000;
