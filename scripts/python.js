@@ -41,7 +41,8 @@ function whenChanged(name, files, salt, work) {
 
 function createEnvironment() {
   const creates = (base) => attempt(base, ["-m", "venv", "--clear", home]);
-  const isRecent = output("python3", "-c", "import sys; print(sys.version_info >= (3, 10))") === "True";
+  // The package runs on 3.10, but the FastAPI that the tests use does not.
+  const isRecent = output("python3", "-c", "import sys; print(sys.version_info >= (3, 11))") === "True";
   if (!(isRecent && creates("python3"))) creates(join(condaBin("python=3.12"), "python"));
 }
 
@@ -51,7 +52,7 @@ export function needPythonTools() {
   if (output(python, "-m", "pip", "--version") === undefined) createEnvironment();
   whenChanged("requirements", [REQUIREMENTS], "", () => {
     say(`installing ${REQUIREMENTS} into ${home}`);
-    install("--no-compile", "--requirement", REQUIREMENTS);
+    install("--requirement", REQUIREMENTS);
   });
 }
 

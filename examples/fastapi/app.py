@@ -67,14 +67,22 @@ def create_app(provider_url: str, key: str) -> FastAPI:
     async def agent(question: Question) -> AsyncIterator[ServerSentEvent]:
         async for mode, data in graph.astream({"message": question.message}, stream_mode=["custom", "updates"]):
             yield ServerSentEvent(event=mode, data=data)
+        # Without it, a client could not tell the end from a cut.
+        yield ServerSentEvent(event="end", data={})
 
     @app.post("/claude")
     async def claude(question: Question) -> StreamingResponse:
         events = await anthropic.messages.create(
             model="claude", max_tokens=100, messages=[{"role": "user", "content": question.message}], stream=True
         )
-        lines = (json.dumps({"text": it.delta.text}) + "\n" async for it in events if it.type == "content_block_delta")
-        return StreamingResponse(lines, media_type="application/x-ndjson")
+
+        async def lines() -> AsyncIterator[str]:
+            async for event in events:
+                if event.type == "content_block_delta":
+                    yield json.dumps({"text": event.delta.text}) + "\n"
+            yield '{"type": "done"}\n'
+
+        return StreamingResponse(lines(), media_type="application/x-ndjson")
 
     @app.post("/invite")
     async def invite() -> None:

@@ -22,8 +22,8 @@ def client(provider_url):
 
 def test_answers_pass(client, log):
     assert client.post("/chat", json={"message": "Hi"}).json() == {"text": "You said: Hi"}
-    assert client.post("/claude", json={"message": "Hi"}).text.splitlines()[-1] == '{"text": "Hi"}'
-    assert client.post("/agent", json={"message": "Hi"}).text.endswith('{"think": {"answer": "You said: Hi"}}\n\n')
+    assert client.post("/claude", json={"message": "Hi"}).text.splitlines()[-2] == '{"text": "Hi"}'
+    assert '{"think": {"answer": "You said: Hi"}}' in client.post("/agent", json={"message": "Hi"}).text
     assert log.entries == []
 
 

@@ -215,6 +215,18 @@ def test_an_exception_after_the_answer_is_logged(log):
     assert [entry.endswith("RuntimeError: [secret]") for entry in log.entries] == [True]
 
 
+def test_if_the_engine_fails_nothing_leaves_unchecked(monkeypatch, log):
+    class Panicking:
+        def __getattr__(self, _):
+            raise RuntimeError("softland's engine failed")
+
+    monkeypatch.setattr(softland._server, "engine_of", lambda _: Panicking())
+    for handler in [lambda: SECRET, raising(HTTPException(403, SECRET)), raising(RuntimeError(SECRET))]:
+        response = answer_of(handler)
+        assert (response.status_code, response.json()["kind"]) == (500, "unknown")
+        assert response.json()["reference"] in log.entries[-1] and SECRET not in response.text + log.entries[-1]
+
+
 # The place in the stack
 
 
@@ -330,6 +342,15 @@ def test_an_exception_ends_a_stream_in_its_protocol(first, request_body, expecte
     text = answer_of(handler, "POST", request={"json": request_body}).text
     assert expected.items() <= json.loads(text.rpartition("data: ")[2]).items()
     assert "[softland:timeout]" in text and len(log.entries) == 1
+
+
+def test_trailers_lose_named_secrets():
+    async def app(scope, receive, send):
+        await send({"type": "http.response.start", "status": 200, "trailers": True})
+        await send({"type": "http.response.body"})
+        await send({"type": "http.response.trailers", "headers": [(b"x-key", SECRET.encode())]})
+
+    assert messages_of(ErrorMiddleware(app, secrets=[SECRET]))[-1]["headers"] == [(b"x-key", b"[secret]")]
 
 
 def test_the_apps_401_in_a_stream_is_its_own():

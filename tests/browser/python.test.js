@@ -48,5 +48,7 @@ for (const [button, message, ...texts] of [
     await page.getByLabel("Message").fill(message);
     await page.getByRole("button", { name: button }).click();
     for (const text of texts) await page.getByText(text).first().waitFor();
+    await page.locator("p[aria-busy=false]").waitFor({ state: "attached" });
+    assert.equal((await page.getByRole("button", { name: /dismiss/i }).count()) > 0, message !== "Hello");
   });
 }

@@ -18,6 +18,7 @@ document.querySelector("form").addEventListener("submit", async (event) => {
   const route = event.submitter.value;
   const send = ({ signal }) => fetch(`/api/${route}`, { method: "POST", headers, body, signal });
   const answer = log.appendChild(document.createElement("p"));
+  answer.ariaBusy = "true";
   try {
     if (STREAMS.includes(route)) {
       for await (const part of watchStream(send, options)) answer.append(textOf(part));
@@ -27,4 +28,5 @@ document.querySelector("form").addEventListener("submit", async (event) => {
   } catch {
     // The dispatcher has shown it.
   }
+  answer.ariaBusy = "false";
 });

@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from .._exceptions import classes, field
+from .._exceptions import classes, field, is_cancellation
 from ._types import App, Headers, Message, Receive, Scope, Send
 
 MAX_LAYERS = 64
@@ -29,6 +29,11 @@ def listen_to_django() -> None:
 def handled_error(scope: Scope) -> BaseException | None:
     """The exception that the response under way stands for. Starlette sends from inside its `except` block."""
     return scope.pop(_DJANGOS_ERROR, None) or sys.exc_info()[1]
+
+
+def behind_false_disconnect(error: Exception) -> Exception:
+    """Starlette takes any `OSError` in a stream for a disconnect, even that of the app's own file or socket."""
+    return error.__context__ if is_cancellation(error) and isinstance(error.__context__, OSError) else error
 
 
 async def stop_if_producer_failed() -> None:

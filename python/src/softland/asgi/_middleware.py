@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from .._exceptions import is_cancellation, unwrap
+from .._exceptions import unwrap
 from .._options import FUNCTION, SERVER, Shape, check
 from .._server import Server
 from .._types import ServerOptions
-from ._frameworks import listen_to_django, stop_if_producer_failed
+from ._frameworks import behind_false_disconnect, listen_to_django, stop_if_producer_failed
 from ._request import Request
 from ._response import Response, ResponseOptions
 from ._socket import Socket
@@ -89,9 +89,7 @@ class ErrorMiddleware:
         except Exception as error:
             if unwrap(error) is foreign:
                 raise
-            # Starlette takes any `OSError` in a stream for a disconnect, even that of the app's own file or socket.
-            is_mistaken = is_cancellation(error) and not request.is_client_gone and error.__context__
-            failure = is_mistaken if isinstance(is_mistaken, OSError) else error
+            failure = error if request.is_client_gone else behind_false_disconnect(error)
         # Outside the block, so that a `BrokenResponse` does not carry the exception's own words to the server's log.
         for message in answer.fail(failure):
             with suppress(OSError):

@@ -99,11 +99,12 @@ class Response:
             return self._body(message) if self._failure is None else self._read_failure(message)
         if kind == "http.response.start" or kind == "websocket.http.response.start":
             return self._begin(message)
-        # An extension, such as trailers, or a file by its path.
-        before = self.translate(self._chunk(b"", is_last=False)) if self._start and not self._failure else []
+        # An extension, such as trailers or a file by its path, for which a start cannot wait.
         if self._failure is not None:
-            before = self._answer_failure(self._chunk(self._failure, is_last=False))
-        return before if self._is_replaced else [*before[:1], self._request.without_secrets(message)]
+            earlier = self._answer_failure(self._chunk(self._failure, is_last=False))
+        else:
+            earlier = self._body(self._chunk(b"", is_last=False)) if self._start else ()
+        return earlier if self._is_replaced else [*earlier[:1], self._request.without_secrets(message)]
 
     def fail(self, error: BaseException) -> Sequence[Message]:
         """The last messages, now that the app has raised, or `BrokenResponse` if the body has no place for them."""
