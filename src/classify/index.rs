@@ -2,7 +2,7 @@
 
 use super::pack::{Rule, SLOTS, Slot, unpack};
 use super::row::MAX_GROUPS;
-use super::terms::{Class, Letters, MAX_WORDS, SENTENCE_END, Term, Token, Tokens};
+use super::terms::{ANY_ENDING, Class, Letters, MAX_WORDS, PREFIX_BYTES, SENTENCE_END, Term, Token, Tokens};
 use crate::decode::{Code, Origin};
 use std::sync::LazyLock;
 
@@ -103,7 +103,13 @@ impl RowMatches {
                 if tokens[at].class == Class::FullStop {
                     self.look_up(letters.then(SENTENCE_END), end);
                 }
-                (letters, end) = (letters.then(tokens[at].letters), end + width(&tokens[at]));
+                end += width(&tokens[at]);
+                if at < start + 2 {
+                    for prefix in PREFIX_BYTES.map_while(|length| tokens[at].word.get(..length)) {
+                        self.look_up(letters.then(Letters::of(prefix)).then(ANY_ENDING), end);
+                    }
+                }
+                letters = letters.then(tokens[at].letters);
                 if tokens.get(at + 1).is_none_or(|next| next.class != Class::Joined) {
                     self.look_up(letters, end);
                 }

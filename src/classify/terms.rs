@@ -5,10 +5,15 @@
 //! "expirado". Each Chinese, Japanese or Korean character is a word. `_` joins: `rate limit` is not in `get_rate_limit`.
 //!
 //! In a term, `.` stands for any punctuation between clauses, so `. session expired` must begin its clause. A last `$`
-//! stands for the end of a sentence.
+//! stands for the end of a sentence, and a last `*` for any ending of the first or second word: `no encontr*`.
+
+use std::ops::Range;
 
 /// The most words in a term.
 pub const MAX_WORDS: usize = 7;
+
+/// How many bytes of a word may stand before a `*`.
+pub const PREFIX_BYTES: Range<usize> = 4..17;
 
 /// The hash of some words. The words themselves are not shipped.
 #[derive(Clone, Copy, PartialEq)]
@@ -82,7 +87,9 @@ pub enum Class {
 }
 
 #[derive(Clone, Copy)]
-pub struct Token {
+pub struct Token<'a> {
+    /// As it was written.
+    pub word: &'a [u8],
     pub letters: Letters,
     pub class: Class,
 }
@@ -90,23 +97,24 @@ pub struct Token {
 const FILLERS: &[Term] = names!(
     "a an the this that is are was were be been being has have had do does did can could will would to your you our its it
     any currently yet please 的 了 您 你 该 被 が を は に の 이 가 을 를 은 는
-    el la le les der die das ist wurde ha foi est été"
+    el la le les der die das ist wurde ha foi est été é es son são sono stato stata se está fue puede pudo podido posible possível удалось удается"
 );
 const NEGATIONS: &[Term] =
-    names!("cannot cant couldnt doesnt didnt dont isnt wasnt arent hasnt havent wont unable não nicht pas не");
+    names!("cannot cant couldnt doesnt didnt dont isnt wasnt arent hasnt havent wont unable não nicht pas non impossible impossibile не");
 const FAILURES: &[Term] = names!("fail fails failed");
 /// These keep their ending, which tells a state from an attempt: "not signed in" from "failed to sign in".
 const STATES: &[Term] =
     names!("signed authenticated connected configured selected required loaded initialized installed blocked embedded");
 const NOT: Letters = Letters::of(b"not");
 const PAUSE: Letters = Letters::of("、".as_bytes());
+pub const ANY_ENDING: Letters = Letters::of("〜".as_bytes());
 pub const SENTENCE_END: Letters = Letters::of("。".as_bytes());
 
 /// The tokens of a text.
 pub struct Tokens<'a>(pub &'a [u8]);
 
-impl Tokens<'_> {
-    pub const fn take_one(&mut self) -> Option<Token> {
+impl<'a> Tokens<'a> {
+    pub const fn take_one(&mut self) -> Option<Token<'a>> {
         let mut word_class = Class::Word;
         loop {
             let (length, class) = match self.0 {
@@ -140,7 +148,7 @@ impl Tokens<'_> {
                 Some(class @ (Class::Word | Class::Attached | Class::Joined | Class::Character)) => {
                     (class, Letters::of(without_apostrophe(taken)))
                 }
-                Some(class) => return Some(Token { letters: PAUSE, class }),
+                Some(class) => return Some(Token { word: &[], letters: PAUSE, class }),
             };
             let is_negation = letters.is_among(NEGATIONS)
                 || matches!(taken, [.., b'n', 0xe2, 0x80, 0x99, b't'])
@@ -151,7 +159,7 @@ impl Tokens<'_> {
                     () if letters.is_among(STATES) => letters,
                     () => Letters::of(stem(without_apostrophe(taken))),
                 };
-                return Some(Token { letters, class });
+                return Some(Token { word: taken, letters, class });
             }
             word_class = Class::Word;
         }
@@ -238,6 +246,10 @@ pub const fn split<'a>(mut lists: &[&'a str], spelling: Spelling, entries: &mut 
 pub const fn term_of(words: &[u8]) -> Term {
     let (mut tokens, mut letters, mut count) = (Tokens(words), Letters::NONE, 0);
     while let Some(token) = tokens.take_one() {
+        if let b"*" = tokens.0 {
+            assert!(count < 2 && token.word.len() >= PREFIX_BYTES.start && token.word.len() < PREFIX_BYTES.end);
+            return letters.then(Letters::of(token.word)).then(ANY_ENDING).term();
+        }
         (letters, count) = (letters.then(token.letters), count + 1);
     }
     assert!(count > 0 && count <= MAX_WORDS, "a term has no words that count, or too many");

@@ -17,7 +17,7 @@ const LABEL_LEADS: Words = words!("invalid unknown unexpected unsupported bad wi
 const ANSWER_LABELS: Words = words!("text output completion generation answer reply content json");
 
 /// A quotation after one of these is the error itself.
-const QUOTING_WORDS: Words = words!("error exception message reason code type status failed details occurred limit");
+const QUOTING_WORDS: Words = words!("error erro exception message reason code type status failed details occurred limit");
 
 /// The fields of a request to a model. That an error names one is evidence, in quotes or not.
 const REQUEST_FIELDS: Words = words!(
@@ -72,6 +72,11 @@ pub fn data_end(text: Text, at: usize) -> Option<usize> {
         b'(' if text.has_before(at, "row contains ") => Some(text.skip(at, &LINE)),
         // An example is no fact.
         b'(' if text.has(at, "(e.g.") => Some(text.skip_to(at, b')', b'\n')),
+        b' ' if text.has_before(at, " in") || words!("table column").has(text.word_before(at + 1)) => {
+            // A name such as `billing_accounts` is the app's data.
+            let end = text.skip(at + 1, &NAME);
+            (text.find(at, end, "_").is_some() && !REQUEST_FIELDS.has(text.word(at + 1, end))).then_some(end)
+        }
         b'\n' => frame_end(text, at + 1),
         _ => None,
     }

@@ -36,8 +36,8 @@ const ROLES: WordMap<Role> = word_map! {
     Role::Label => "type name kind id",
     Role::Message => "message msg error error_message error_msg err_msg status_msg error_text error_description detail reason raw
         body response_body err last_error status_message last_browser_action_error long_message
-        mensaje mensagem erro erreur fehler",
-    Role::Summary => "title description details exception_details status_text content text data info",
+        mensaje mensagem mensagem_retorno erro erreur fehler fehlermeldung",
+    Role::Summary => "title description details exception_details descripcion descricao status_text content text data info",
     Role::Nested => "errors cause inner_error response extras extensions metadata payload result observation violations
         issues field_errors status_details incomplete_details prompt_feedback json base_resp",
     Role::Headers => "headers response_headers",
@@ -48,7 +48,7 @@ const ROLES: WordMap<Role> = word_map! {
     Role::Url => "url documentation_url endpoint",
     Role::Pointer => "param loc path instance_path pointer field",
     Role::Context => "jsonrpc server_type is_trusted request_body_values provider_name choices event_id is_error locations
-        syscall stack model_id is_bare_subclass params expose hint",
+        syscall stack model_id params expose hint",
 };
 
 pub fn role(key: Word) -> Option<Role> {
@@ -352,15 +352,14 @@ impl Evidence {
     }
 }
 
-/// The SDK's `UnauthorizedError` has no name, code or status, which is what tells it from an app's own. As a cause,
-/// only its first frame does.
+/// The SDK's `UnauthorizedError` has no name, code or status. Only its first frame tells it from an app's own: by the
+/// package's folder or, in a bundle, by the transport that threw it.
 fn is_from_mcp_sdk(fields: &Fields) -> bool {
     let stack = fields.label("stack");
     let text = Text(stack.as_bytes()).until(512);
     let first_frame = text.find(0, text.len(), "    at ").unwrap_or(0);
     let end = text.find(first_frame, text.len(), "\\n").unwrap_or(text.len());
-    text.find(first_frame, end, "modelcontextprotocol").is_some()
-        || fields.has("isBareSubclass") && fields.label("message") == "Unauthorized"
+    ["modelcontextprotocol", "clienttransport.", "._startorauth"].iter().any(|it| text.find(first_frame, end, it).is_some())
 }
 
 /// OpenHands reports a press of Stop as the error of the tool that was about to run.

@@ -64,7 +64,7 @@ pub struct Notice {
     pub(crate) is_apps_own: bool,
     /// A model provider or a relay said it.
     pub(crate) is_providers: bool,
-    /// Only a bare status or a vague word points to the kind, or nothing does.
+    /// Only faint words decided, or nothing did.
     pub(crate) is_faint: bool,
 }
 

@@ -1,40 +1,41 @@
 //! Keys, settings, regions and models that are not to be had.
 
+use super::languages as other;
 use super::vocabulary::*;
 use crate::classify::row::{Row, rows};
 use crate::decode::Clue::*;
 
 /// Things other than language models that have models.
-const OTHER_MODELS: &str = "car model|vehicle|device model|3d model|data model|model year|型号";
+const OTHER_MODELS: &str = "car model|vehicle|device model|data model|型号";
 
-const NO_KEY: &str = "no key found|auth token is not set|default credentials|no api key|without an API key|\
-    no auth credential|未提供令牌";
+const NO_KEY: &str = "no key found|default credentials|no api key|no auth credential|未提供令牌";
 
 #[rustfmt::skip]
 pub const ROWS: &[Row] = rows! {
     // OpenAI Realtime and Gemini Live end every call after a while.
     "session.duration" => Timeout {
-        phrases: "goaway signal|maximum session duration",
+        phrases: "maximum session duration",
         terms: ["session", "maximum duration|duration limit"],
     } "Your session hit the maximum duration of 60 minutes.";
     "session.realtime" => Timeout { codes: "session_expired", needs_clues: [Realtime] }
         r#"{"type": "error", "event_id": "e", "error": {"code": "session_expired"}}"#;
     "mcp.server" => Mcp {
         classes: "MCPClient",
-        phrases: "mcp server|mcp client|mcp connection|streamable http error|error posting to endpoint|\
-            sse error: non 200|no valid session id|mcp服务",
+        phrases: "mcp server|mcp client|streamable http error|sse error: non 200|no valid session id|mcp服务",
         veto_terms: "tool not found|unknown tool",
         in_tools: true,
     } "Streamable HTTP error: Error POSTing to endpoint: Unauthorized";
     "session.code" => SessionExpired {
         codes: "session_expired invalid_session_api_key SESSION$TIMEOUT_MESSAGE token_expired",
-        classes: "TokenExpired ExpiredSignature",
+        classes: "TokenExpired",
     } "invalid_session_api_key";
+    // It often goes on to suggest an API key.
+    "account.policy" => Forbidden {
+        phrases: "disabled by your organization|organization has disabled|disabled by your administrator",
+    } "Your organization has disabled this. Use an API key.";
     "key.rejected" => ProviderAuth {
-        phrases: "security token included|expired key|invalid key .|request signature|key错误|密钥错误|无效令牌|\
-            令牌状态不可用",
-        terms: [KEY, (INVALID, EXPIRED, "leaked|disabled|deactivated|suspended|rejected|is not right|malformed|blocked|\
-            停用|禁用|验证失败")],
+        phrases: "security token included|request signature|key错误|密钥错误|无效令牌",
+        terms: [KEY, (INVALID, EXPIRED, "disabled|deactivated|suspended|rejected|is not right|blocked")],
         within: 6,
         veto_terms: "no api key|not provided",
     } "The API key you gave is not valid";
@@ -45,10 +46,9 @@ pub const ROWS: &[Row] = rows! {
         needs_clues: [Status(401)],
     } "401 You didn't provide an API key";
     "key.missing" => Config / MissingKey {
-        phrases: (NO_KEY, "missing credential|no credential|cannot locate credential|cannot load credential|\
-            cannot resolve authentication"),
-        terms: [KEY, (UNSET, "not found|cannot find|need|require|enter|add|configure|set up|set|provide|请先|请输入|\
-            请填|请配置|必须|未找到")],
+        phrases: (NO_KEY, "missing credential|no credential|cannot resolve authentication"),
+        terms: [KEY, (UNSET, MISSING, "need|require|enter|add|configure|set up|set|provide|请先|请填|请输入|必须",
+            other::REQUIRED)],
         within: 6,
         veto_terms: "missing variable",
         veto_clues: [Status(401), FormComplaint],
@@ -60,58 +60,58 @@ pub const ROWS: &[Row] = rows! {
     } "Missing environment variable: `ACME_API_KEY`";
     "region.blocked" => Forbidden / RegionBlocked {
         phrases: "geo blocked",
-        terms: ["country|countries|region|territory|user location|in location|地区|国家|区域", (UNSUPPORTED,
-            "not available|unavailable|not allowed|restricted|blocked|does not serve|不可用|无法使用|限制")],
-        veto_terms: "cannot connect|country code",
+        terms: [("country|region|territory|user location|地区|国家", other::REGION), (UNSUPPORTED,
+            "not available|unavailable|not allowed|restricted|blocked|does not serve|不可用|无法使用|限制",
+            other::UNAVAILABLE)],
+        veto_terms: "cannot connect",
+        veto_clues: [FormRefusal, FieldIssue],
     } "This model is not available in your country";
 
     "input.no-endpoint" => NotFound / UnsupportedInput { terms: ["no endpoints found", "support"], within: 4 }
         "No endpoints found that support tool use";
     "input.unsupported" => Validation / UnsupportedInput {
-        phrases: "is not multimodal|is not a vision|unknown variant image_url|invalid part type|\
-            enable auto tool choice|must support|not supported by model",
-        terms: ["image|image_url|vision|multimodal|audio|video|video_url|pdf|file content|attachment|tool|tool_use|\
-            function call|thinking|reasoning|code execution|web search|search|图片|图像|视觉|多模态|工具|思考",
+        phrases: "is not multimodal|is not a vision|invalid part type|must support",
+        terms: ["image|image_url|vision|multimodal|audio|video|pdf|tool|function call|thinking|reasoning|\
+            code execution|search|图片|图像|工具",
             (UNSUPPORTED, "is not enabled|does not accept")],
         within: 5,
-        veto_terms: "format|mime|media type|file type|unsupported parameter|unsupported value|support parameter|schema|\
-            temperature|top_p|property|mcp error|thinking type|格式",
+        veto_terms: "format|mime|media type|file type|unsupported parameter|unsupported value|schema|temperature|\
+            property|mcp error|thinking type|格式",
         veto_clues: [OrdinaryRefusal],
     } "llama2 does not support tools";
     "parameter.unsupported" => Validation / UnsupportedParameter {
         phrases: "extra inputs are not permitted|extra fields are not permitted|unsupported value|invalid schema for|\
-            invalid json payload|system messages are not allowed",
+            system messages are not allowed",
         terms: ["parameter|param|argument|property|json schema|参数", (UNSUPPORTED, "unknown|unrecognized|deprecated")],
         within: 6,
         veto_terms: "image format",
         veto_clues: [OrdinaryRefusal],
     } "Unsupported parameter: 'logprobs'";
     "parameter.named" => Validation / UnsupportedParameter {
-        terms: ["temperature|top_p|max tokens|max completion tokens|tool_choice|parallel_tool_calls|response_format|\
-            stream_options|reasoning_effort|budget_tokens|enable_thinking|frequency_penalty|presence_penalty|logprobs|\
-            cache_control|stop sequence|thinking type|service_tier|system role|developer role", (UNSUPPORTED, INVALID,
+        terms: ["temperature|max tokens|max completion tokens|tool_choice|response_format|stream_options|\
+            reasoning_effort|enable_thinking|thinking type",
+            (UNSUPPORTED, INVALID,
             "must|should|required|deprecated|not allowed|not permitted|only|range|not set|too large|too small|at least|\
-            at most|exceeded|unavailable|is not enabled|范围|必须")],
+            exceeded|unavailable|is not enabled|必须")],
         veto_terms: "invalid openai response",
         veto_clues: [OrdinaryRefusal],
     } "temperature is deprecated for this model";
 
     "model.missing" => NotFound / ModelNotFound {
-        phrases: "unknown model|invalid model|unsupported model|is not a known model|no such model|\
-            model is not supported .|try pulling|no endpoints found|no available channel|no allowed providers|\
-            on-demand throughput|is not a chat model|valid model identifier|not deployed|with the selected model|\
-            model is not supported when|无可用渠道|不支持模型|manifest: file does not exist",
-        terms: [MODEL, (MISSING, "decommissioned|deprecated|retired|end of life|no longer available|\
-            no longer supported|not installed|not downloaded|下线|未开通|未安装")],
+        phrases: "unknown model|invalid model|unsupported model|is not a known model|model is not supported .|\
+            no endpoints found|on-demand throughput|is not a chat model|valid model identifier|with the selected model|\
+            无可用渠道",
+        terms: [MODEL, (MISSING, "decommissioned|deprecated|retired|no longer available|no longer supported|\
+            not installed|not downloaded|未安装")],
         within: 6,
         veto_terms: (OTHER_MODELS, "invalid model output|file not found|no such file|no such host|module|\
             error loading model"),
     } "The model gpt-9 does not exist";
     "model.invalid" => NotFound / ModelNotFound {
-        terms: [MODEL, (INVALID, "not available|not supported .|暂不支持|不可用|not supported in|not supported for")],
+        terms: [MODEL, (INVALID, other::UNAVAILABLE, "not available|not supported .|暂不支持|不可用|not supported in")],
         within: 3,
-        veto_terms: (OTHER_MODELS, "invalid response|supported with|model output|model response|json|memory|resources|\
-            temporarily|try again later|暂时"),
+        veto_terms: (OTHER_MODELS, "invalid response|model output|json|memory|resources|temporarily|try again later|\
+            暂时"),
         veto_clues: [FieldIssue, Status(503)],
     } "The provided model identifier is invalid";
     "model.closed" => Forbidden / ModelNotFound {
@@ -127,33 +127,31 @@ pub const ROWS: &[Row] = rows! {
     "model.named" => NotFound / ModelNotFound { phrases: ". model .", needs_clues: [Status(404)] }
         r#"{"status": 404, "message": "model: claude-0"}"#;
     "endpoint.wrong" => NotFound / EndpointNotFound {
-        phrases: "404 page not found|invalid url (post|invalid url (get|unknown request url|unexpected endpoint|\
-            endpoint not found|route not found|no route for|cannot route|no handler found|unsupported openapi method|\
-            invalid base url|method not allowed|. cannot POST .|. cannot GET .|html instead of|returned html|\
-            接口不存在|地址错误|地址填写错误",
+        phrases: "404 page not found|invalid url (post|endpoint not found|no route for|route not found|\
+            unsupported openapi method|invalid base url|method not allowed|. cannot POST .|. cannot GET .|地址填写错误",
         terms: ["route post|route get", "not found"],
         within: 3,
     } "Cannot POST /v2/chat";
 
     "setup.missing" => Config {
-        phrases: "provider not provided|settings not found|no models loaded|model is required .|configuration error|\
-            invalid configuration|invalid config|misconfigured|cannot configure|config validation|must set up|\
-            must configure|first configure|is not set up|no valid provider|provider not found|unknown provider|\
-            unsupported provider|provider is not set|not configured|not properly configured|model is not loaded|\
-            . invalid url .|. select a model .|配置错误|配置无效|未配置|没有配置|请先配置|请选择模型|请配置",
-        terms: ["environment variable|env var|base url|endpoint|default model|config|configuration|环境变量", (UNSET,
+        phrases: "provider not provided|model is required .|configuration error|invalid config*|misconfigured|\
+            config validation|cannot configure|must set up|first configure|is not set up|provider not found|\
+            unknown provider|unsupported provider|provider is not set|not configured|not properly configured|\
+            . invalid url .|. select a model .|配置错误|配置无效|未配置|没有配置",
+        terms: ["environment variable|env var|base url|configuración|configuração|konfiguration|設定|endpoint|\
+            default model|config|configuration", (UNSET,
             "not selected|requires setting")],
         within: 3,
         veto_clues: [OrdinaryRefusal],
     } "Environment variable BASE_URL is not set";
     "setup.none" => Config {
-        terms: ["no model|no chat model|no provider|no llm", "selected|set|configured|specified"],
+        terms: ["no model|no chat model|no provider", "selected|set|configured|specified"],
         within: 2,
     } "No model selected";
     "account.blocked" => Forbidden {
-        phrases: "must be verified|user is disabled|user is banned|封禁|风控",
+        phrases: "must be verified|not eligible|封禁",
         terms: ["account|organization|账户|账号|用户", "suspended|banned|deactivated|disabled|terminated|locked|\
-            blocked|禁用|停用|锁定|风险"],
+            blocked|禁用|锁定|风险"],
         within: 4,
     } "This organization has been disabled";
 };

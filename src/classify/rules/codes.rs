@@ -12,18 +12,17 @@ pub const MODELS: &[Row] = rows! {
     "code.interrupt" => Cancelled { codes: "GraphInterrupt NodeInterrupt MODEL_ABORTED" }
         r#"{"name": "GraphInterrupt"}"#;
     "code.context" => ContextLength {
-        codes: "context_length_exceeded model_context_window_exceeded CONTEXT_OVERFLOW prompt_tokens_too_large
+        codes: "context_length_exceeded model_context_window_exceeded
             finish_error_limit",
-        classes: "ContextWindowExceeded LLMContextWindowExceed ContextOverflow exceed_context_size",
+        classes: "ContextWindowExceeded exceed_context_size",
         clues: [Zhipu(1261), MiniMax(1039)],
     } r#"{"error": {"code": "1261"}}"#;
     "code.policy" => ContentPolicy {
-        codes: "content_filter content_filtered content_policy_violation ResponsibleAIPolicyViolation
-            moderation_blocked invalid_prompt bio_policy misalignment_policy_violation prohibited_content image_safety
-            image_recitation image_other guardrail_intervened prompt_blocked DataInspectionFailed
-            IPInfringementSuspect FaqRuleBlocked InputTextRiskDetection finish_refusal finish_safety finish_recitation
-            finish_blocklist finish_spii finish_language finish_other finish_sensitive MODEL_ARMOR ERROR_TOXIC",
-        classes: "ContentPolicyViolation ContentFilterFinishReason ModelRefusal RejectedRequest",
+        codes: "ResponsibleAIPolicyViolation content_filter invalid_prompt bio_policy image_safety
+            image_recitation prompt_blocked
+            IPInfringementSuspect FaqRuleBlocked finish_refusal finish_safety finish_recitation
+            finish_blocklist finish_language finish_other finish_sensitive MODEL_ARMOR ERROR_TOXIC",
+        classes: "ModelRefusal RejectedRequest",
         clues: [Zhipu(1300), Zhipu(1301), MiniMax(1026), MiniMax(1027)],
     } r#"{"code": "IPInfringementSuspect"}"#;
     "code.window" => Quota / UsageWindow {
@@ -32,28 +31,28 @@ pub const MODELS: &[Row] = rows! {
     } r#"{"error_code": 17, "error_msg": ""}"#;
     // DashScope gives a limit per minute OpenAI's code for an empty balance.
     "code.quota" => Quota {
-        codes: "insufficient_quota insufficient_user_quota pre_consume_token_quota_failed billing_error
-            billing_not_active Arrearage FreeTierOnly SetLimitExceeded MaxBudgetReached",
-        classes: "InsufficientQuota ServiceQuotaExceeded BudgetExceeded",
+        codes: "insufficient_quota billing_error
+            billing_not_active Arrearage SetLimitExceeded",
+        classes: "ServiceQuotaExceeded",
         clues: [Zhipu(1113), Zhipu(1309), Baidu(19), MiniMax(1008)],
         veto_terms: "allocated quota",
     } r#"{"code": "Arrearage"}"#;
     "code.throttled" => RateLimit {
-        codes: "RateQuota slow_down RequestBurstTooFast InflightBatchsizeExceeded",
+        codes: "slow_down RequestBurstTooFast",
         classes: "Throttling",
         clues: [ShortQuota, Zhipu(1302), Zhipu(1303), Zhipu(1313), Baidu(4), Baidu(18), Baidu(336501), Baidu(336502),
             MiniMax(1002), MiniMax(1041), MiniMax(2045)],
         veto_terms: "per day",
     } r#"{"name": "ThrottlingException", "message": "Too many tokens", "status": 400}"#;
     "code.busy" => Unavailable {
-        codes: "circuit_open insufficient_system_resource ServerOverloaded get_channel_failed",
+        codes: "circuit_open insufficient_system_resource get_channel_failed",
         classes: "ModelNotReady",
         clues: [Zhipu(1305), Baidu(2), Baidu(336100)],
     } r#"{"name": "ModelNotReadyException", "status": 429}"#;
     "code.key" => ProviderAuth {
-        codes: "invalid_api_key API_KEY_INVALID expired_key token_not_found_in_db invalid_organization
+        codes: "expired_key invalid_api_key token_not_found_in_db invalid_organization
             LLM_AUTHENTICATION MODEL_AUTHENTICATION InvalidClientTokenId",
-        classes: "LLMAuthentication UnrecognizedClient InvalidSignature ExpiredToken IncompleteSignature
+        classes: "LLMAuthentication UnrecognizedClient InvalidSignature ExpiredToken
             GatewayAuthentication",
         clues: [Baidu(13), Baidu(14), Baidu(110), Baidu(111), MiniMax(1004), MiniMax(2049)],
     } r#"{"base_resp": {"status_code": 1004, "status_msg": "log in again"}}"#;
@@ -61,34 +60,32 @@ pub const MODELS: &[Row] = rows! {
         r#"{"name": "AI_LoadAPIKeyError"}"#;
     "code.setup" => Config {
         codes: "SETTINGS_NOT_FOUND model_price_error",
-        classes: "LoadSetting AgentNotRegistered NoSuchProvider UnsupportedModelVersion",
+        classes: "LoadSetting AgentNotRegistered NoSuchProvider",
     } r#"{"error": {"code": "model_price_error"}}"#;
     "code.git" => GitAuth { codes: "GIT_PROVIDER_AUTHENTICATION repository_authentication_error" }
         r#"{"type": "error", "id": "STATUS$GIT_PROVIDER_AUTHENTICATION_ERROR"}"#;
     "code.region" => Forbidden / RegionBlocked {
-        codes: "unsupported_country_region_territory data_residency_mismatch",
+        codes: "data_residency_mismatch",
         classes: "Region",
     } r#"{"error": {"type": "RegionError"}}"#;
     "code.model" => NotFound / ModelNotFound {
-        codes: "model_not_found model_decommissioned DeploymentNotFound ModelNotOpen InvalidEndpoint.NotFound",
-        classes: "NoSuchModel GatewayModelNotFound",
+        codes: "model_not_found ModelNotOpen InvalidEndpoint.NotFound",
         clues: [Zhipu(1211), Zhipu(1311), Baidu(336005)],
     } r#"{"error": {"code": "ModelNotOpen"}}"#;
     "code.account" => Forbidden {
-        codes: "InvalidAccountStatus ServiceNotOpen Unpurchased CommodityNotPurchased",
+        codes: "InvalidAccountStatus CommodityNotPurchased",
         clues: [Zhipu(1110), Zhipu(1112), Zhipu(1121), Zhipu(1220), Baidu(6), Baidu(336004)],
     } r#"{"status": 429, "code": "CommodityNotPurchased"}"#;
     "code.history" => Validation / BrokenHistory {
-        codes: "INVALID_TOOL_RESULTS INVALID_CHAT_HISTORY invalid_encrypted_content missing_thought_signature",
-        classes: "MissingToolResults InvalidMessageRole MessageConversion",
+        codes: "INVALID_TOOL_RESULTS INVALID_CHAT_HISTORY invalid_encrypted_content",
+        classes: "MissingToolResults MessageConversion",
     } r#"{"name": "AI_MissingToolResultsError"}"#;
     "code.parameter" => Validation / UnsupportedParameter {
         codes: "unsupported_parameter unknown_parameter",
         classes: "UnsupportedParams",
     } "litellm.UnsupportedParamsError";
     "code.answer" => LlmParse {
-        codes: "llm_parse tool_use_failed json_validate_failed malformed_function_call malformed_model_output
-            malformed_tool_use schema_enforcement_failed unexpected_tool_call no_image OUTPUT_PARSING_FAILURE",
+        codes: "llm_parse tool_use_failed json_validate_failed malformed_function_call schema_enforcement_failed unexpected_tool_call no_image",
         classes: "OutputParser NoObjectGenerated NoContentGenerated NoImageGenerated NoSpeechGenerated
             NoTranscriptGenerated NoVideoGenerated InvalidToolInput InvalidToolArguments InvalidResponseData
             ToolCallRepair ToolChoiceViolation ModelBehavior UnexpectedModelBehavior JSONSchemaValidation
@@ -97,8 +94,8 @@ pub const MODELS: &[Row] = rows! {
         veto_terms: "without finish reason",
     } r#"{"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL"}]}"#;
     "code.steps" => MaxSteps {
-        codes: "MaxIterationsReached error_max_turns too_many_tool_calls GRAPH_RECURSION_LIMIT",
-        classes: "MaxTurnsExceeded GraphRecursion AgentStuckInLoop",
+        codes: "too_many_tool_calls error_max_turns",
+        classes: "GraphRecursion",
     } r#"{"error": "GraphRecursionError"}"#;
     "code.no-tool" => ToolNotFound {
         codes: "tool_not_found unknown_tool",
@@ -106,14 +103,14 @@ pub const MODELS: &[Row] = rows! {
         in_tools: true,
     } r#"{"name": "AI_NoSuchToolError"}"#;
     "code.runtime" => Runtime {
-        codes: "RUNTIME_DISCONNECTED ACTION_NOT_EXECUTED_ERROR",
-        classes: "AgentRuntime AgentRuntimeDisconnected AgentRuntimeUnavailable AgentRuntimeNotReady AgentRuntimeBuild",
+        codes: "ACTION_NOT_EXECUTED_ERROR",
+        classes: "AgentRuntime AgentRuntimeUnavailable AgentRuntimeBuild",
         in_tools: true,
     } "AgentRuntimeDisconnectedError: connection refused";
     "code.graph" => Workflow {
         codes: "INVALID_CONCURRENT_GRAPH_UPDATE INVALID_GRAPH_NODE_RETURN_VALUE MISSING_CHECKPOINTER UNREACHABLE_NODE
             INVALID_PROMPT_INPUT MESSAGE_COERCION_FAILURE",
-        classes: "InvalidUpdate GraphValue EmptyChannel EmptyInput UnreachableNode MultipleSubgraphs",
+        classes: "InvalidUpdate EmptyInput UnreachableNode",
     } r#"{"name": "Error", "lc_error_code": "MISSING_CHECKPOINTER"}"#;
     "code.storage" => Storage { codes: "ENOSPC SQLITE_FULL", classes: "QuotaExceeded" }
         r#"{"name": "QuotaExceededError"}"#;
@@ -124,7 +121,7 @@ pub const MODELS: &[Row] = rows! {
 #[rustfmt::skip]
 pub const PLATFORMS: &[Row] = rows! {
     "code.duplicate" => Conflict {
-        codes: "23505 23503 P2002 P2003 ER_DUP_ENTRY E11000 email_exists phone_exists form_identifier_exists
+        codes: "23505 23503 P2002 P2003
             session_exists OAuthAccountNotLinked",
         classes: "Constraint",
         retryable: false,
@@ -143,14 +140,14 @@ pub const PLATFORMS: &[Row] = rows! {
     "code.slow-query" => Timeout { codes: "57014 P2024" } r#"{"code": "57014"}"#;
     "code.session" => SessionExpired {
         codes: "PGRST301 PGRST303 bad_jwt requires-recent-login invalid-user-token",
-        classes: "JWTSession AuthSessionMissing",
+        classes: "JWTSession",
     } r#"{"code": "auth/requires-recent-login"}"#;
     "code.auth-setup" => Config {
         codes: "MissingSecret MissingAdapter UntrustedHost auth/unauthorized-domain auth/operation-not-allowed
             redirect_uri_mismatch invalid_client",
     } r#"{"type": "UntrustedHost"}"#;
     "code.card" => Quota / PaymentDeclined {
-        codes: "card_error incorrect_cvc invalid_cvc incorrect_number generic_decline",
+        codes: "card_error incorrect_cvc incorrect_number generic_decline",
         classes: "StripeCard Card",
     } r#"{"error": {"type": "card_error"}}"#;
     "code.deployment" => Unavailable {

@@ -1,5 +1,6 @@
 //! Filters, and limits on size.
 
+use super::languages as other;
 use super::vocabulary::*;
 use crate::classify::row::{Row, rows};
 use crate::decode::Clue::*;
@@ -7,29 +8,28 @@ use crate::decode::Clue::*;
 #[rustfmt::skip]
 pub const POLICIES: &[Row] = rows! {
     "policy.filter" => ContentPolicy {
-        phrases: "content filter|content management|safety system|safety filter|safety setting|content exists risk|\
-            responsible ai|prohibited content|prohibited use|tripwire|data inspection|new_sensitive|nsfw|\
-            content moderation|sexual|response blocked|prompt blocked|content blocked|banned word|prompt injection|\
-            jailbreak|model refused|cannot assist with|敏感词|违禁|内容安全|内容审核|内容过滤|违反相关|审核不通过|\
-            cannot help with|content rules",
+        phrases: ("content filter|content management|safety system|safety filter|content exists risk|\
+            prohibited content|data inspection|nsfw|content moderation|sexual|prompt blocked|content blocked|\
+            prompt injection|model refused|cannot assist with|敏感词|违禁|内容安全|cannot help with|content rules",
+            other::FILTERED),
         terms: ["content|prompt|input|output|image|message|response|text|word|内容|信息|输入", "inappropriate|\
-            sensitive|unsafe|harmful|flagged|moderation|censored|敏感|违规|不安全|不当|不合规|filtered"],
+            sensitive|unsafe|harmful|flagged|moderation|敏感|不安全|filtered"],
         within: 5,
-        veto_terms: "case sensitive",
+        veto_terms: "case sensitive|sensitive details",
     } "The output may contain inappropriate content";
     "policy.violation" => ContentPolicy {
         phrases: "policy violation|violates our policies",
-        terms: ["safety|guardrail|moderation|recitation|content policy|content policies|usage policy|usage policies|\
-            guideline|terms of service|安全策略", "block|blocked|violates|violation|flagged|rejected|triggered|refused|\
-            filter|against|intervened|raised|违反|拦截|触发"],
-        veto_terms: "security policy|cors|row level|iam",
+        terms: ["safety|guardrail|moderation|recitation|content policy|usage policy|guideline",
+            "block|blocked|violates|violation|flagged|rejected|triggered|refused|filter|against|raised|违反"],
+        veto_terms: "security policy|cors|row level",
         veto_clues: [OrdinaryRefusal],
     } "Candidate was blocked due to SAFETY";
 
     "storage.full" => Storage {
-        phrases: "disk quota|storage quota|no space left|disk is full|磁盘空间|存储空间|errno 28|quotaexceedederror|\
-            out of space|not enough storage|not enough space|disk space",
-        terms: ["setitem|localstorage|indexeddb|domexception|execute on", "quota"],
+        phrases: "disk quota|storage quota|no space left|disk is full|磁盘空间|errno 28|quotaexceedederror|\
+            out of space|not enough storage|not enough space|disk space|espacio insuficiente|espaço insuficiente|\
+            espace disque|speicherplatz|места на диске|空き容量|저장 공간",
+        terms: ["setitem|localstorage|indexeddb|domexception", "quota"],
         within: 24,
     } "Uncaught DOMException: The quota has been exceeded.";
     // One request that is larger than a minute's allowance can never pass.
@@ -44,29 +44,27 @@ pub const LENGTHS: &[Row] = rows! {
         "RESOURCE_EXHAUSTED: Received message larger than max";
     "context.window" => ContextLength {
         phrases: "context length|context window|context size|context limit|context overflow|maximum context|\
-            max model len|maximum model length|maximum prompt length|maximum input length|max input length|\
-            range of input length|inputs tokens|max_tokens must be at least 1|reduce the length of|n_ctx|\
-            while the limit is|compact the conversation|prompt is too long|input is too long|conversation is too long|\
-            tokens must be reduced|上下文长度|上下文窗口|上下文超",
+            maximum input length|range of input length|inputs tokens|max_tokens must be at least 1|\
+            reduce the length of|while the limit is|上下文窗口",
         terms: ["conversation|chat", "maximum length|length limit|too long"],
         within: 4,
     } "The request exceeds the available context size";
     "parameter.max-tokens" => Validation / UnsupportedParameter {
-        terms: ["max tokens|max completion tokens|max output tokens|maximum output tokens", (TOO_MUCH, INVALID, "range|\
-            less than|at most|maximum allowed|范围")],
+        terms: ["max tokens|max completion tokens|max output tokens", (TOO_MUCH, INVALID, "range|less than|at most|\
+            maximum allowed")],
         veto_terms: "input tokens|prompt tokens",
     } "max_tokens is too large: 20000";
     "context.fewer" => ContextLength {
-        terms: ["input|prompt", "less than|fewer than|at most|不能超过", "tokens"],
+        terms: ["input|prompt", "less than|at most", "tokens"],
         within: 5,
     } "input must have less than 512 tokens";
     "context.tokens" => ContextLength {
-        phrases: "token limit|too many tokens|maximum length exceeded|max bytes|reduce the prompt|内容过长",
-        terms: ["prompt|input|context|conversation|history|token|message|sequence length|text|上下文|输入|对话|提示词|\
-            消息|文本", TOO_MUCH],
+        phrases: "token limit|length limit|too many tokens|maximum length exceeded|max bytes",
+        terms: ["prompt|input|context|conversation|history|token|message|sequence length|text|上下文|输入|对话|消息|\
+            文本", TOO_MUCH],
         within: 5,
-        veto_terms: "image|rate limit|too many requests|too many messages|error message|max retries|deadline|pdf|tools|\
-            toolresult|tool_use|频率|并发",
+        veto_terms: "image|rate limit|too many requests|too many messages|error message|max retries|deadline|\
+            time limit|pdf|tools|tool_use|频率|并发",
         veto_clues: [OrdinaryRefusal, Status(429), FieldIssue, FormComplaint],
     } "prompt token count of 130389 exceeds the limit of 128000";
 };

@@ -1,59 +1,58 @@
 //! Whose login failed. Only the user's own session with the app may take over the screen.
 
+use super::languages as other;
 use super::vocabulary::*;
 use crate::classify::row::{Row, rows};
 use crate::decode::Clue::*;
 
-const FAILED_LOGIN: &str = "authentication failed|auth failed|authentication is required|authentication error|\
-    login failed|cannot authenticate|invalid credential|bad credential|invalid login|invalid password|认证失败";
+const FAILED_LOGIN: &str = "authentication failed|authentication is required|authentication error|login failed|\
+    cannot authenticate|invalid credential|bad credential|invalid login|认证失败";
 
-const SERVICES: &str = "mongo|mongodb|pymongo|postgres|postgresql|mysql|redis|database|smtp|imap|ldap|elasticsearch|\
-    docker|ssh|s3|proxy authentication|stripe|数据库";
+const SERVICES: &str = "mongo*|postgres*|mysql|redis|database|smtp|docker|ssh|s3|proxy authentication|stripe|数据库";
 
 /// Where users connect accounts of their own.
-const ACCOUNTS: &str = "slack|notion|jira|gmail|google drive|google calendar|dropbox|connected account|connector|\
-    integration";
+const ACCOUNTS: &str = "slack|notion|jira|gmail|google drive|connected account|connector|integration";
 
-const SESSION_ENDED: &str = ". your session has expired|. session is invalid|user session expired|\
-    session token expired|login has expired|jwt expired|not authenticated|not signed in|not logged in|sign in again|\
-    log in again|re-authenticate|login is required|token has expired|expired token|auth session missing|\
+const SESSION_ENDED: &str = ". your session has expired|. session is invalid|login has expired|jwt expired|\
+    not authenticated|not signed in|not logged in|sign in again|log in again|re-authenticate|login is required|\
+    sign-in is required|credentials have expired|no refresh token|token has expired|expired token|auth session missing|\
     sign-in has expired|log in first|must log in|must be logged in|need to log in|authentication expired|\
-    authorization expired|sign in to continue|log in to continue|session is no longer valid|session timed out|重新登录|\
-    请先登录|请登录|未登录|授权过期|. you were signed out|. you were logged out|need to be signed in|must be signed in|\
+    sign in to continue|log in to continue|session is no longer valid|session timed out|重新登录|请先登录|请登录|\
+    未登录|授权过期|. you were signed out|. you were logged out|need to be signed in|must be signed in|\
     . please sign in$|. please log in$";
 
 /// Logins that say by themselves that they are someone else's.
 #[rustfmt::skip]
 pub const OTHERS: &[Row] = rows! {
     "login.git" => GitAuth {
-        phrases: "cannot read username|authentication failed for http|authentication failed for .|\
-            permission denied (publickey|git provider|support for password authentication|personal access token|\
-            . bad credentials .",
+        phrases: "cannot read username|authentication failed for .|permission denied (publickey|git provider|\
+            personal access token|. bad credentials .",
         terms: ["github|gitlab|bitbucket", "token|pat", (INVALID, EXPIRED)],
         within: 4,
         veto_terms: "copilot",
     } "fatal: Authentication failed for 'https://git.example.com/a.git/'";
     "login.service" => Config {
         codes: "28P01 EAUTH ER_ACCESS_DENIED_ERROR",
-        phrases: "password authentication failed|access denied for user|login failed for user|wrongpass|\
-            noauth authentication|bad auth|. 535|username and password not accepted|logon denied",
+        phrases: "password authentication failed|access denied for user|wrongpass|. 535|\
+            username and password not accepted",
     } "WRONGPASS invalid username-password pair or user is disabled.";
     "login.named-service" => Config { phrases: FAILED_LOGIN, needs_terms: (SERVICES, ACCOUNTS) }
         r#"{"name": "MongoServerError", "message": "Authentication failed."}"#;
     "login.form" => Validation {
-        phrases: "invalid login credential|密码错误|密码不正确|验证码错误|auth/invalid-credential|weak password|\
-            password is too|email not confirmed",
-        terms: ["password|pin|verification code|2fa|otp", (INVALID, "does not match")],
+        phrases: "invalid login credential|验证码错误|auth/invalid-credential|weak password|password is too|\
+            email not confirmed",
+        terms: [("password|pin|密码|verification code|2fa|otp", other::PASSWORD), (INVALID, "does not match")],
         within: 4,
         veto_terms: "访问密码",
         despite: [Status(401)],
     } r#"{"status": 401, "message": "Wrong email or password"}"#;
     "login.oauth" => ProviderAuth / ProviderLogin {
-        phrases: "invalid_grant|expired or revoked|reauthorize|reconnect your account|. auth login|codex login|\
-            claude login|reauthentication|sso session|sso login|needs to be reconnected|connect it again",
+        phrases: "invalid_grant|token exchange failed|exchange authorization code|expired or revoked|reauthorize|\
+            reconnect your account|. auth login|codex login|claude login|reauthentication|sso session|sso login|\
+            needs to be reconnected|connect it again",
         terms: ["oauth", (EXPIRED, "refresh")],
         within: 4,
-        veto_terms: ("invalid refresh token", KEY),
+        veto_terms: ("invalid refresh token|verification code|password|sending request|request to", KEY),
     } "The OAuth token has been revoked";
 };
 

@@ -1,5 +1,6 @@
 //! Rows that decide no kind, but tell the others what sort of error this is. Their own kind means nothing.
 
+use super::languages as other;
 use super::vocabulary::*;
 use crate::classify::row::{Row, rows};
 use crate::decode::Clue::*;
@@ -9,11 +10,10 @@ pub const PROVIDERS: &[Row] = rows! {
     "provider.named" => Config {
         codes: "authentication_error request_too_large invalid_request_error not_found_error bad_request_error",
         phrases: (LOCAL_SERVER, "provider|llm|openai|chatgpt|gpt|anthropic|claude|gemini|generative ai|vertex|azure|\
-            bedrock|openrouter|groq|mistral|cohere|deepseek|litellm|huggingface|xai|grok|qwen|dashscope|zhipu|zhipuai|\
-            glm|moonshot|kimi|minimax|doubao|copilot|codex|upstream|bad response status|one api|new api|\
-            status code (no body|model error|xunfei|tongyi|hunyuan|vllm|generatecontentrequest|chat completion|\
-            api error: 400|上游|渠道|模型|incorrect api key provided|invalid x-api-key|api key not valid|\
-            exceeded your current quota"),
+            bedrock|openrouter|groq|mistral|cohere|deepseek|litellm|huggingface|grok|qwen|dashscope|zhipu|moonshot|\
+            kimi|minimax|copilot|codex|upstream|bad response status|new api|status code (no body|model error|vllm|\
+            chat completion|api error: 400|上游|渠道|模型|incorrect api key provided|invalid x-api-key|\
+            api key not valid|exceeded your current quota"),
         veto_terms: "stripe",
     } "Anthropic returned 403";
     // The AI SDK throws the same class when the app's own route refuses.
@@ -25,9 +25,8 @@ pub const MODELS: &[Row] = rows! {
     "sign.models" => Config {
         clues: [Provider, QuotedBody, StatusInWords, StatusAsCode],
         phrases: "model|token|prompt|assistant|agent|completion|embedding|multimodal|vision|system message|tool call|\
-            tool use|tool result|function call|image input|image_url|thinking block|max tokens|top_p|tool_choice|\
-            response_format|reasoning|json schema|extra inputs|request argument|nonetype|cannot read properties|\
-            message role|enable_thinking|提示词|上下文|does not support parameter|support tools|messages.0|messages.1",
+            tool use|tool result|function call|image_url|max tokens|enable_thinking|tool_choice|response_format|\
+            reasoning|json schema|nonetype|cannot read properties|上下文|support tools|messages.0|messages.1",
     } r#"{"status": 400, "message": "The assistant and user roles must alternate"}"#;
 };
 
@@ -44,7 +43,7 @@ pub const DUPLICATES: &[Row] = rows! {
     "sign.duplicate" => Conflict {
         codes: "23505 P2002",
         clues: [Grpc(6)],
-        phrases: "unique constraint|已存在|已注册|被占用",
+        phrases: ("unique constraint|已存在|已注册|被占用", other::DUPLICATE),
         terms: ["already|duplicate", "exists|registered|taken|in use|used|member|key|entry"],
         within: 2,
     } "409 Email already registered";

@@ -29,7 +29,7 @@ pub const ROWS: &[Row] = rows! {
             requested entity|模型",
     } "404 status code (no body)";
     "status.not-found" => NotFound {
-        codes: "not_found not_found_error ResourceNotFound unimplemented",
+        codes: "not_found not_found_error unimplemented",
         classes: "NotFound ResourceNotFound",
         clues: [Status(404), Status(410), Close(4404), Grpc(5), Grpc(12), JsonRpc(-32601)],
     } "HTTP 404";
