@@ -99,8 +99,9 @@ const FILLERS: &[Term] = names!(
     any currently yet please 的 了 您 你 该 被 が を は に の 이 가 을 를 은 는
     el la le les der die das ist wurde ha foi est été é es son são sono stato stata se está fue puede pudo podido posible possível удалось удается"
 );
-const NEGATIONS: &[Term] =
-    names!("cannot cant couldnt doesnt didnt dont isnt wasnt arent hasnt havent wont unable não nicht pas non impossible impossibile не");
+const NEGATIONS: &[Term] = names!(
+    "cannot cant couldnt doesnt didnt dont isnt wasnt arent hasnt havent wont unable não nicht pas non impossible impossibile не"
+);
 const FAILURES: &[Term] = names!("fail fails failed");
 /// These keep their ending, which tells a state from an attempt: "not signed in" from "failed to sign in".
 const STATES: &[Term] =
@@ -299,6 +300,7 @@ mod tests {
         ] {
             assert!(ways.iter().all(|it| term_of(it.as_bytes()) == term_of(ways[0].as_bytes())), "{ways:?}");
         }
+        assert!(term_of("no se pudo conectar".as_bytes()) == term_of(b"no conectar"));
         for (one, other) in [("timed out", "time out"), ("note", "not"), (". session", "session"), ("ab cd", "cd ab")] {
             assert!(term_of(one.as_bytes()) != term_of(other.as_bytes()), "{one}");
         }

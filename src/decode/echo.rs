@@ -17,7 +17,8 @@ const LABEL_LEADS: Words = words!("invalid unknown unexpected unsupported bad wi
 const ANSWER_LABELS: Words = words!("text output completion generation answer reply content json");
 
 /// A quotation after one of these is the error itself.
-const QUOTING_WORDS: Words = words!("error erro exception message reason code type status failed details occurred limit");
+const QUOTING_WORDS: Words =
+    words!("error erro exception message reason code type status failed details occurred limit");
 
 /// The fields of a request to a model. That an error names one is evidence, in quotes or not.
 const REQUEST_FIELDS: Words = words!(

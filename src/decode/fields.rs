@@ -359,7 +359,9 @@ fn is_from_mcp_sdk(fields: &Fields) -> bool {
     let text = Text(stack.as_bytes()).until(512);
     let first_frame = text.find(0, text.len(), "    at ").unwrap_or(0);
     let end = text.find(first_frame, text.len(), "\\n").unwrap_or(text.len());
-    ["modelcontextprotocol", "clienttransport.", "._startorauth"].iter().any(|it| text.find(first_frame, end, it).is_some())
+    ["modelcontextprotocol", "clienttransport.", "._startorauth"]
+        .iter()
+        .any(|it| text.find(first_frame, end, it).is_some())
 }
 
 /// OpenHands reports a press of Stop as the error of the tool that was about to run.

@@ -14,7 +14,7 @@ const NO_KEY: &str = "no key found|default credentials|no api key|no auth creden
 pub const ROWS: &[Row] = rows! {
     // OpenAI Realtime and Gemini Live end every call after a while.
     "session.duration" => Timeout {
-        phrases: "maximum session duration",
+        phrases: "maximum session duration|goaway signal",
         terms: ["session", "maximum duration|duration limit"],
     } "Your session hit the maximum duration of 60 minutes.";
     "session.realtime" => Timeout { codes: "session_expired", needs_clues: [Realtime] }
@@ -34,7 +34,7 @@ pub const ROWS: &[Row] = rows! {
         phrases: "disabled by your organization|organization has disabled|disabled by your administrator",
     } "Your organization has disabled this. Use an API key.";
     "key.rejected" => ProviderAuth {
-        phrases: "security token included|request signature|key错误|密钥错误|无效令牌",
+        phrases: "security token included|request signature|key错误|密钥错误|无效令牌|invalid key .",
         terms: [KEY, (INVALID, EXPIRED, "disabled|deactivated|suspended|rejected|is not right|blocked")],
         within: 6,
         veto_terms: "no api key|not provided",
@@ -46,7 +46,8 @@ pub const ROWS: &[Row] = rows! {
         needs_clues: [Status(401)],
     } "401 You didn't provide an API key";
     "key.missing" => Config / MissingKey {
-        phrases: (NO_KEY, "missing credential|no credential|cannot resolve authentication"),
+        phrases: (NO_KEY, "missing credential|no credential|cannot resolve authentication|cannot locate credential|\
+            cannot load credential"),
         terms: [KEY, (UNSET, MISSING, "need|require|enter|add|configure|set up|set|provide|请先|请填|请输入|必须",
             other::REQUIRED)],
         within: 6,
@@ -70,7 +71,8 @@ pub const ROWS: &[Row] = rows! {
     "input.no-endpoint" => NotFound / UnsupportedInput { terms: ["no endpoints found", "support"], within: 4 }
         "No endpoints found that support tool use";
     "input.unsupported" => Validation / UnsupportedInput {
-        phrases: "is not multimodal|is not a vision|invalid part type|must support",
+        phrases: "is not multimodal|is not a vision|invalid part type|must support|unknown variant image_url|\
+            enable auto tool choice",
         terms: ["image|image_url|vision|multimodal|audio|video|pdf|tool|function call|thinking|reasoning|\
             code execution|search|图片|图像|工具",
             (UNSUPPORTED, "is not enabled|does not accept")],
@@ -81,7 +83,7 @@ pub const ROWS: &[Row] = rows! {
     } "llama2 does not support tools";
     "parameter.unsupported" => Validation / UnsupportedParameter {
         phrases: "extra inputs are not permitted|extra fields are not permitted|unsupported value|invalid schema for|\
-            system messages are not allowed",
+            system messages are not allowed|invalid json payload",
         terms: ["parameter|param|argument|property|json schema|参数", (UNSUPPORTED, "unknown|unrecognized|deprecated")],
         within: 6,
         veto_terms: "image format",
@@ -100,7 +102,7 @@ pub const ROWS: &[Row] = rows! {
     "model.missing" => NotFound / ModelNotFound {
         phrases: "unknown model|invalid model|unsupported model|is not a known model|model is not supported .|\
             no endpoints found|on-demand throughput|is not a chat model|valid model identifier|with the selected model|\
-            无可用渠道",
+            无可用渠道|no available channel|no allowed providers",
         terms: [MODEL, (MISSING, "decommissioned|deprecated|retired|no longer available|no longer supported|\
             not installed|not downloaded|未安装")],
         within: 6,
@@ -128,7 +130,8 @@ pub const ROWS: &[Row] = rows! {
         r#"{"status": 404, "message": "model: claude-0"}"#;
     "endpoint.wrong" => NotFound / EndpointNotFound {
         phrases: "404 page not found|invalid url (post|endpoint not found|no route for|route not found|\
-            unsupported openapi method|invalid base url|method not allowed|. cannot POST .|. cannot GET .|地址填写错误",
+            unsupported openapi method|invalid base url|method not allowed|. cannot POST .|. cannot GET .|地址填写错误|\
+            unknown request url|unexpected endpoint",
         terms: ["route post|route get", "not found"],
         within: 3,
     } "Cannot POST /v2/chat";
@@ -137,9 +140,8 @@ pub const ROWS: &[Row] = rows! {
         phrases: "provider not provided|model is required .|configuration error|invalid config*|misconfigured|\
             config validation|cannot configure|must set up|first configure|is not set up|provider not found|\
             unknown provider|unsupported provider|provider is not set|not configured|not properly configured|\
-            . invalid url .|. select a model .|配置错误|配置无效|未配置|没有配置",
-        terms: ["environment variable|env var|base url|configuración|configuração|konfiguration|設定|endpoint|\
-            default model|config|configuration", (UNSET,
+            . invalid url .|. select a model .|配置错误|配置无效|未配置|没有配置|no models loaded",
+        terms: ["environment variable|env var|base url|endpoint|default model|config|configuration", (UNSET,
             "not selected|requires setting")],
         within: 3,
         veto_clues: [OrdinaryRefusal],
@@ -153,5 +155,5 @@ pub const ROWS: &[Row] = rows! {
         terms: ["account|organization|账户|账号|用户", "suspended|banned|deactivated|disabled|terminated|locked|\
             blocked|禁用|锁定|风险"],
         within: 4,
-    } "This organization has been disabled";
+    } "This account has been suspended";
 };

@@ -32,7 +32,8 @@ pub const ANSWERS: &[Row] = rows! {
         in_tools: true,
     } "String to replace not found in file";
     "tool.unknown" => ToolNotFound {
-        phrases: "unknown tool|invalid tool name .|no such tool|unavailable tool|is not a valid tool|no tool with name",
+        phrases: "unknown tool|invalid tool name .|no such tool|unavailable tool|is not a valid tool|no tool with name|\
+            no tool named",
         terms: [". tool|工具", "not found|does not exist|not registered|invalid .|不存在|未找到|找不到"],
         within: 2,
         veto_terms: "tool call id|tool_use|tool result|tool error|file not found",
@@ -41,7 +42,8 @@ pub const ANSWERS: &[Row] = rows! {
     } "Tool web_search is not registered";
     "run.steps" => MaxSteps {
         phrases: "recursion limit|iteration limit|step limit|tool call limit|tool execution limit|stuck in a loop|\
-            loop detected|tool calls in one turn|consecutive mistakes|consecutive failures",
+            loop detected|tool calls in one turn|consecutive mistakes|consecutive failures|too many iterations|\
+            infinite loop",
         terms: ["max|maximum|最大", "iteration|steps|turns|tool calls|迭代"],
         within: 3,
         veto_clues: [OrdinaryRefusal, FormComplaint],
@@ -67,7 +69,7 @@ pub const SUBSYSTEMS: &[Row] = rows! {
         clues: [Zhipu(1231)],
         phrases: ("already running|already active|still running|one message at a time|current turn|deadlock|\
             file is locked|active response|session is busy|正在运行|仍在运行|还在思考|进行中|请求结束|in progress|\
-            used by another process|winerror 32", other::IN_USE),
+            used by another process|winerror 32|while a run is active|ebusy", other::IN_USE),
         despite: [Status(400), Status(422)],
     } "Thread already has an active run";
     "runtime.sandbox" => Runtime {
@@ -83,7 +85,8 @@ pub const SUBSYSTEMS: &[Row] = rows! {
         codes: "tool_error tool_failed",
         classes: "Tool ToolExecution ToolCall",
         phrases: "invalid arguments for tool|output schema|tool execution|error executing tool|error calling tool|\
-            tool failed|mcp tool|. tool error|observed output of cmd|without a value for|调用工具",
+            tool failed|mcp tool|. tool error|observed output of cmd|without a value for|调用工具|\
+            invalid input for tool|tool call failed",
         terms: ["tool|工具", "encountered a problem|invalid arguments|required parameter|raised|调用失败"],
         in_tools: true,
     } "MCP error -32602: Invalid arguments for tool add";
@@ -108,7 +111,8 @@ pub const SUBSYSTEMS: &[Row] = rows! {
     "retrieval.store" => Retrieval {
         classes: "Milvus",
         phrases: ". embedding error|. retriever error|. loader error|. splitter error|vector store|vector database|\
-            chroma*|pinecone|qdrant|ivfflat|document processing|vector dimension|向量|知识库|嵌入|检索|添加文档",
+            chroma*|pinecone|qdrant|ivfflat|document processing|vector dimension|向量|知识库|嵌入|检索|添加文档|milvus|\
+            pgvector",
         terms: ["embedding model|vector|collection|knowledge base",
             "does not match|mismatch|dim|cannot generate|cannot get|cannot create|not loaded|already exists|failed|\
             does not exist|not found"],
@@ -124,7 +128,7 @@ pub const SUBSYSTEMS: &[Row] = rows! {
         codes: "STATUS$ERROR_MEMORY",
         phrases: ". memory error .|. cache error|. store error|. storage error|. database error|load checkpoint|\
             sqlite*|indexeddb|no such table|from database|psycopg|prisma|postgres|mysql|redis|mongo*|foreign key|\
-            database connection|数据库|indexed database",
+            database connection|数据库|indexed database|no such column",
         veto_clues: [ClientFault],
     } "cache error: Connection refused";
     "setup.wrapped" => Config {

@@ -13,7 +13,7 @@ const PER_MINUTE: &str = "per minute|per min|per second|tpm|rpm|每分钟";
 pub const ROWS: &[Row] = rows! {
     "payment.declined" => Quota / PaymentDeclined {
         phrases: "past due|outstanding invoice|instrument declined|update your payment|no payment source|card number|\
-            different payment method|card does not support|unpaid invoice",
+            different payment method|card does not support|unpaid invoice|invoice is unpaid",
         terms: [("card|payment method|payment intent|payment|支付|bank", other::PAYMENT), ("declined|expiration|\
             security code|insufficient funds|rejected|failed|failure|unsuccessful|失败|cannot process|not accepted|\
             cannot charge", EXPIRED, other::DECLINED)],
@@ -56,11 +56,11 @@ pub const ROWS: &[Row] = rows! {
         veto_clues: [FormComplaint],
     } "Quota exceeded for requests per minute";
     "plan.required" => Quota / PlanRequired {
-        phrases: "premium feature|no valid license|purchase a license|not entitled|paid users|subscribers|\
-            add a payment method|extra usage|upgrade is required|. your plan does not|part of your plan|premium users|\
-            subscribe to unlock|subscription was paused",
-        terms: [("subscription|trial|license|membership|current plan|pricing plan|free plan|paid plan|pro plan|\
-            enterprise plan|套餐|订阅|会员|试用|business plan", other::SUBSCRIPTION), ("ended|inactive|non active|\
+        phrases: "premium feature|no valid license|purchase a license|not entitled|paid users|add a payment method|\
+            extra usage|upgrade is required|. your plan does not|part of your plan|premium users|subscribe to unlock|\
+            subscription was paused|plan has expired",
+        terms: [("subscription|trial|license|membership|subscriber|current plan|pricing plan|free plan|paid plan|\
+            pro plan|enterprise plan|套餐|订阅|会员|试用|business plan", other::SUBSCRIPTION), ("ended|inactive|\
             no active|not active|required|requires|need|not included|利用でき|not available|only available|\
             available on|not supported|到期|不支持|not allowed", EXPIRED)],
         within: 6,
@@ -70,7 +70,8 @@ pub const ROWS: &[Row] = rows! {
     "quota.spent" => Quota {
         phrases: "more credits|out of tokens|included usage|sem saldo|sin saldo|kein guthaben|add credits|no credits|\
             credit balance|payment required|top up|recharge|overdue|and billing details|enable billing|\
-            billing hard limit|crossed the budget|no quota|with quota|billing account|欠费|充值|请购买",
+            billing hard limit|crossed the budget|no quota|with quota|billing account|欠费|充值|请购买|\
+            purchase credits|arrears|billing issue",
         terms: ["quota|credit|balance|budget|funds|usage limit|spend limit|free tier|free trial|free usage|allowance|\
             token usage|spending cap|message limit|额度|余额|配额|积分|用量|generations",
             (USED_UP, "too low")],

@@ -18,7 +18,7 @@ pub const MODELS: &[Row] = rows! {
         clues: [Zhipu(1261), MiniMax(1039)],
     } r#"{"error": {"code": "1261"}}"#;
     "code.policy" => ContentPolicy {
-        codes: "ResponsibleAIPolicyViolation content_filter invalid_prompt bio_policy image_safety
+        codes: "image_other finish_spii guardrail_intervened InputTextRiskDetection ResponsibleAIPolicyViolation content_filter invalid_prompt bio_policy image_safety
             image_recitation prompt_blocked
             IPInfringementSuspect FaqRuleBlocked finish_refusal finish_safety finish_recitation
             finish_blocklist finish_language finish_other finish_sensitive MODEL_ARMOR ERROR_TOXIC",
@@ -38,7 +38,7 @@ pub const MODELS: &[Row] = rows! {
         veto_terms: "allocated quota",
     } r#"{"code": "Arrearage"}"#;
     "code.throttled" => RateLimit {
-        codes: "slow_down RequestBurstTooFast",
+        codes: "RateQuota InflightBatchsizeExceeded slow_down RequestBurstTooFast",
         classes: "Throttling",
         clues: [ShortQuota, Zhipu(1302), Zhipu(1303), Zhipu(1313), Baidu(4), Baidu(18), Baidu(336501), Baidu(336502),
             MiniMax(1002), MiniMax(1041), MiniMax(2045)],
@@ -73,7 +73,7 @@ pub const MODELS: &[Row] = rows! {
         clues: [Zhipu(1211), Zhipu(1311), Baidu(336005)],
     } r#"{"error": {"code": "ModelNotOpen"}}"#;
     "code.account" => Forbidden {
-        codes: "InvalidAccountStatus CommodityNotPurchased",
+        codes: "ServiceNotOpen Unpurchased InvalidAccountStatus CommodityNotPurchased",
         clues: [Zhipu(1110), Zhipu(1112), Zhipu(1121), Zhipu(1220), Baidu(6), Baidu(336004)],
     } r#"{"status": 429, "code": "CommodityNotPurchased"}"#;
     "code.history" => Validation / BrokenHistory {
@@ -85,7 +85,7 @@ pub const MODELS: &[Row] = rows! {
         classes: "UnsupportedParams",
     } "litellm.UnsupportedParamsError";
     "code.answer" => LlmParse {
-        codes: "llm_parse tool_use_failed json_validate_failed malformed_function_call schema_enforcement_failed unexpected_tool_call no_image",
+        codes: "OUTPUT_PARSING_FAILURE llm_parse tool_use_failed json_validate_failed malformed_function_call schema_enforcement_failed unexpected_tool_call no_image",
         classes: "OutputParser NoObjectGenerated NoContentGenerated NoImageGenerated NoSpeechGenerated
             NoTranscriptGenerated NoVideoGenerated InvalidToolInput InvalidToolArguments InvalidResponseData
             ToolCallRepair ToolChoiceViolation ModelBehavior UnexpectedModelBehavior JSONSchemaValidation
@@ -104,7 +104,7 @@ pub const MODELS: &[Row] = rows! {
     } r#"{"name": "AI_NoSuchToolError"}"#;
     "code.runtime" => Runtime {
         codes: "ACTION_NOT_EXECUTED_ERROR",
-        classes: "AgentRuntime AgentRuntimeUnavailable AgentRuntimeBuild",
+        classes: "AgentRuntime AgentRuntimeDisconnected AgentRuntimeUnavailable AgentRuntimeBuild",
         in_tools: true,
     } "AgentRuntimeDisconnectedError: connection refused";
     "code.graph" => Workflow {
@@ -121,7 +121,7 @@ pub const MODELS: &[Row] = rows! {
 #[rustfmt::skip]
 pub const PLATFORMS: &[Row] = rows! {
     "code.duplicate" => Conflict {
-        codes: "23505 23503 P2002 P2003
+        codes: "ER_DUP_ENTRY E11000 email_exists form_identifier_exists 23505 23503 P2002 P2003
             session_exists OAuthAccountNotLinked",
         classes: "Constraint",
         retryable: false,

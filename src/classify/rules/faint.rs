@@ -28,8 +28,8 @@ pub const ROWS: &[Row] = rows! {
         phrases: "invalid json|is not valid JSON|cannot parse json|json parse|after json|end of json|in json at|\
             expecting value|unterminated string|type validation|after array element|looking for beginning|\
             cannot deserialize|cannot unmarshal|解析失败|格式错误",
-        terms: ["response|reply|result|响应|respuesta|resposta|réponse|antwort|ответ|応答|응답", "invalid*|无效|\
-            ungültig*|無効|неверный|no válida|malformed|cannot parse|unexpected|cannot process|format|格式"],
+        terms: ["response|reply|result|响应", "invalid*|无效|malformed|cannot parse|unexpected|cannot process|format|\
+            格式"],
         within: 3,
         veto_terms: "json body|request body",
         veto_clues: [Page],
@@ -41,11 +41,12 @@ pub const ROWS: &[Row] = rows! {
         clues: [JsonRpc(-32603)],
         phrases: ("internal error|server error|server side|upstream error|upstream request failed|. model error|\
             provider returned error|panic|内部错误|服务器错误|服务异常|系统错误|上游|resource limits|internal problem|\
-            non-2xx|server components render|on our end|server ran into|on our side", other::SERVER_FAULT),
+            non-2xx|server components render|on our end|server ran into|on our side|服务器异常|系统异常",
+            other::SERVER_FAULT),
         veto_terms: ". internal error occurred .",
     } "服务器内部错误";
     "faint.login" => SessionExpired {
-        phrases: ". unauthorized|invalid token .|authentication is required|未授权",
+        phrases: ". unauthorized|invalid token .|authentication is required|未授权|invalid access token|invalid jwt",
         terms: ["no|missing", "cookie ."],
         within: 3,
         veto_terms: DENIED,
@@ -80,7 +81,7 @@ pub const ROWS: &[Row] = rows! {
         codes: "EACCES EPERM",
         phrases: (DENIED, "forbidden|permission denied|authentication failed|bad credential|blocked .|restricted|\
             cannot authenticate|login failed|拒绝访问|鉴权失败|认证失败|登录失败|winerror 5|errno 13|\
-            row-level security|unauthorized|does not have access|insufficient scope",
+            row-level security|unauthorized|does not have access|insufficient scope|blocked by",
             other::PERMISSION),
     } "Permission denied";
     "faint.request" => Validation {
@@ -90,7 +91,7 @@ pub const ROWS: &[Row] = rows! {
         phrases: "bad request|invalid request|invalid argument|invalid parameter|invalid input|invalid message|\
             invalid value|invalid prompt|validation failed|failed validation|validation error|unprocessable|\
             missing required|missing parameter|out of range|payload too large|entity too large|参数错误|不能为空",
-        terms: [("parameter|param|field", other::PARAMETER), INVALID],
+        terms: ["parameter|param|field", INVALID],
         within: 3,
     } "Bad request";
     "faint.missing" => NotFound {
@@ -138,7 +139,7 @@ pub const VAGUE: &[Row] = rows! {
     "vague.workflow" => Workflow { phrases: "workflow|. component|node cannot|subgraph|root node|in node" }
         "There is no root node";
     "vague.answer" => LlmParse { phrases: "parsed json|valid json|json output|无法解析" }
-        "No valid XML in the reply";
+        "The JSON output was odd";
     "vague.timeout" => Timeout { phrases: "timeout .", veto_clues: [FormComplaint] } "First token timeout (30s)";
     "vague.network" => Network { phrases: "websocket|proxy|dns|ssl|tls|连接" } "The proxy gave up";
     "vague.storage" => Storage { phrases: "database|checkpoint|cannot save|\

@@ -10,7 +10,8 @@ pub const POLICIES: &[Row] = rows! {
     "policy.filter" => ContentPolicy {
         phrases: ("content filter|content management|safety system|safety filter|content exists risk|\
             prohibited content|data inspection|nsfw|content moderation|sexual|prompt blocked|content blocked|\
-            prompt injection|model refused|cannot assist with|敏感词|违禁|内容安全|cannot help with|content rules",
+            prompt injection|model refused|cannot assist with|敏感词|违禁|内容安全|cannot help with|content rules|\
+            safety setting|responsible ai|内容审核",
             other::FILTERED),
         terms: ["content|prompt|input|output|image|message|response|text|word|内容|信息|输入", "inappropriate|\
             sensitive|unsafe|harmful|flagged|moderation|敏感|不安全|filtered"],
@@ -45,7 +46,7 @@ pub const LENGTHS: &[Row] = rows! {
     "context.window" => ContextLength {
         phrases: "context length|context window|context size|context limit|context overflow|maximum context|\
             maximum input length|range of input length|inputs tokens|max_tokens must be at least 1|\
-            reduce the length of|while the limit is|上下文窗口",
+            reduce the length of|while the limit is|上下文窗口|maximum prompt length|max model len|n_ctx|上下文长度",
         terms: ["conversation|chat", "maximum length|length limit|too long"],
         within: 4,
     } "The request exceeds the available context size";

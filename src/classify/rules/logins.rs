@@ -26,7 +26,7 @@ const SESSION_ENDED: &str = ". your session has expired|. session is invalid|log
 pub const OTHERS: &[Row] = rows! {
     "login.git" => GitAuth {
         phrases: "cannot read username|authentication failed for .|permission denied (publickey|git provider|\
-            personal access token|. bad credentials .",
+            personal access token|. bad credentials .|authentication failed for http",
         terms: ["github|gitlab|bitbucket", "token|pat", (INVALID, EXPIRED)],
         within: 4,
         veto_terms: "copilot",
@@ -34,13 +34,13 @@ pub const OTHERS: &[Row] = rows! {
     "login.service" => Config {
         codes: "28P01 EAUTH ER_ACCESS_DENIED_ERROR",
         phrases: "password authentication failed|access denied for user|wrongpass|. 535|\
-            username and password not accepted",
+            username and password not accepted|login failed for user",
     } "WRONGPASS invalid username-password pair or user is disabled.";
     "login.named-service" => Config { phrases: FAILED_LOGIN, needs_terms: (SERVICES, ACCOUNTS) }
         r#"{"name": "MongoServerError", "message": "Authentication failed."}"#;
     "login.form" => Validation {
         phrases: "invalid login credential|验证码错误|auth/invalid-credential|weak password|password is too|\
-            email not confirmed",
+            email not confirmed|密码错误",
         terms: [("password|pin|密码|verification code|2fa|otp", other::PASSWORD), (INVALID, "does not match")],
         within: 4,
         veto_terms: "访问密码",

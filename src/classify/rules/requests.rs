@@ -11,7 +11,7 @@ pub const ROWS: &[Row] = rows! {
         phrases: "no tool output found|tool call id|tool_use_id|previous response with id|previous_response_id",
         terms: ["tool_call|tool_use|tool_result|function call|tool message",
             "preceding|previous|followed|immediately|corresponding|matching|without|duplicate|unique|not found|\
-            cannot find|not blank|not empty|non empty"],
+            cannot find|not blank|not empty"],
         within: 12,
     } "tool_use ids were found without tool_result blocks immediately after";
     "history.thinking" => Validation / BrokenHistory {
@@ -22,12 +22,12 @@ pub const ROWS: &[Row] = rows! {
     } "Invalid signature in thinking block";
     "history.roles" => Validation / BrokenHistory {
         phrases: "must alternate|alternate between|invalid role|role of the user|assistant prefill|final position|\
-            content or tool_calls",
+            content or tool_calls|must start with a user",
         terms: ["first message|last message|final message|system message", "user|assistant|role"],
         veto_clues: [OrdinaryRefusal],
     } "The last message must be from the user";
     "history.empty-content" => Validation / BrokenHistory {
-        terms: ["messages must be|content blocks must be|contents parts must", "non empty|not empty"],
+        terms: ["messages must be|content blocks must be|contents parts must", "not empty"],
         within: 2,
         veto_clues: [OrdinaryRefusal, FieldIssue],
     } "Response error: all messages must have non-empty content";
@@ -53,7 +53,8 @@ pub const ROWS: &[Row] = rows! {
     "attachment.file" => Validation / BadAttachment {
         phrases: "file type is not allowed|invalid file type|document is empty|file is empty|cannot load document|\
             content is empty|cannot extract text|cannot parse file|文件解析失败|文件格式|文件类型|\
-            file could not be read|file could not be opened|too many files",
+            file could not be read|file could not be opened|too many files|invalid file format|\
+            no text could be extracted",
         terms: [("file|file type|document|upload|文件|文档", other::FILE), (TOO_MUCH, UNSUPPORTED, "corrupt|\
             password protected|损坏")],
         within: 5,

@@ -7,7 +7,7 @@ use crate::decode::Clue::*;
 
 const TIMEOUT: &str = "timed out|deadline exceeded|timeout of|timeout after|timeout exceeded|timeout waiting|\
     timeout error|request timeout|response timeout|gateway timeout|connection timeout|read timeout|idle timeout|\
-    ping timeout|invocation timeout|llm timeout|took too long|time exceeded|etimedout|response within|\
+    ping timeout|invocation timeout|llm timeout|took too long|taking too long|time exceeded|etimedout|response within|\
     no response after|未响应|超时|server timeout|errno 110|errno 10060|winerror 10060|error 10060|complete within|\
     in time .|respond within";
 
@@ -17,15 +17,14 @@ pub const ROWS: &[Row] = rows! {
         classes: "OutOfMemory Memory",
         phrases: "out of memory|oom|bad_alloc|more system memory|invalid buffer size|insufficient system resources|\
             not enough resources|allocation failed|out of device memory|memory limit exceeded|显存|内存不足",
-        terms: [("memory|vram|buffer", other::MEMORY), ("insufficient|not enough|exhausted|cannot allocate|\
-            no available", other::SHORT_OF)],
+        terms: ["memory|vram|buffer", "insufficient|not enough|exhausted|cannot allocate|no available"],
         within: 4,
         veto_terms: "runtime crashed",
         despite: [Status(400)],
     } "CUDA out of memory";
     "model.crashed" => ServerError / ModelCrashed {
         phrases: "runner process|model runner|while running model|cuda error|dxgi_error|device lost|model unloaded|\
-            unknown model architecture|error starting llama|segmentation fault|sigbus",
+            unknown model architecture|error starting llama|segmentation fault|sigbus|llama runner|模型加载失败",
         terms: ["model|llama server|模型", "cannot load|error loading|load failed|crashed|exited|process terminated|\
             cannot start|未成功加载|启动失败"],
         within: 3,
@@ -36,7 +35,7 @@ pub const ROWS: &[Row] = rows! {
         phrases: ("overloaded|maintenance|circuit breaker|no healthy|no deployments available|no available account|\
             no available provider|temporarily unavailable|cooling down|unhealthy|still loading|server is down|outage|\
             queue is full|upstream connect error|可用账号|繁忙|负载|维护中|无可用|暂时不可用|服务不可用|稍后再来|\
-            shutting down|due to server shutdown", other::BUSY),
+            shutting down|due to server shutdown|too busy|service is down|warming up", other::BUSY),
         terms: [". model", "loading ."],
         within: 3,
         veto_terms: "rate limit",
@@ -55,7 +54,7 @@ pub const ROWS: &[Row] = rows! {
         clues: [RateLimited],
         phrases: "rate limit|too many requests|too many messages|throttled|resource exhausted|too frequently|\
             too quickly|too fast|too rapidly|slow down|request limit|concurrency|频繁|频率|限流|速率|并发|次数过多|\
-            too many attempts|too many failed|too often|only request this after",
+            too many attempts|too many failed|too often|only request this after|too many concurrent|请求过多",
         veto_clues: [FormComplaint],
         despite: [Status(403)],
         in_tools: true,
@@ -82,7 +81,8 @@ pub const ROWS: &[Row] = rows! {
             . request was cancelled$|. operation was canceled$|. operation was cancelled$|. canceled$|. cancelled$|\
             signal is aborted|fetch is aborted|client disconnected|client closed request|. generation stopped$|\
             user aborted|user canceled|user cancelled|user stopped|user closed the popup|用户取消|操作已取消$|\
-            . 已取消$|本轮已中断|aborted by the user|canceled by the user|cancelled by the user|popup closed by user",
+            . 已取消$|本轮已中断|aborted by the user|canceled by the user|cancelled by the user|popup closed by user|\
+            user interrupted|stopped by the user|interrupted by the user",
         veto_terms: "order|push service|subscription|booking|payment",
         veto_clues: [Close(1008)],
     } "This operation was aborted";
@@ -92,12 +92,12 @@ pub const ROWS: &[Row] = rows! {
 pub const CONNECTIONS: &[Row] = rows! {
     "tls.certificate" => Network / Certificate {
         phrases: ("self-signed|verify the first certificate|local issuer|cert authority|. x509 .|ssl certificate|\
-            connection is not private|ssl/tls", other::NOT_PRIVATE),
+            connection is not private|ssl/tls|pkix|unknownissuer", other::NOT_PRIVATE),
         despite: [Status(400), Status(502), Status(503)],
     } "unable to get local issuer certificate";
     "tls.untrusted" => Network / Certificate {
         terms: [("certificate|证书", other::CERTIFICATE), (INVALID, EXPIRED, "not trusted|untrusted|unknown authority|\
-            chain|verif*|altname|error|验证", other::TRUST)],
+            chain|verif*|altname|error|验证")],
         within: 4,
         veto_clues: [OrdinaryRefusal],
         despite: [Status(502), Status(503)],
@@ -129,7 +129,7 @@ pub const CONNECTIONS: &[Row] = rows! {
         phrases: "during streaming|premature close|unexpected eof|incomplete chunked|peer closed connection|\
             payload not completed|error decoding response body|error in input stream|. terminated .|goaway|http2|\
             error reading stream|error reading response|read operation failed|without finish reason|\
-            unexpected end of stream|failed to process successful response",
+            unexpected end of stream|failed to process successful response|incompleteread|response ended",
         terms: ["stream|sse|response|流", "disconnected|interrupted|closed before|ended before|ended without|\
             closed unexpectedly|terminated|cut off|read error|completed without|aborted|truncated|中断|断开|截断|\
             finished without"],
@@ -150,7 +150,8 @@ pub const CONNECTIONS: &[Row] = rows! {
             econnreset|enotfound|EAI_AGAIN|ehostunreach|epipe|UND_ERR_SOCKET|while sending request|\
             max retries exceeded with url|remote host|cannot establish a connection|not connected|websocket closed|\
             . eof .|网络错误|网络连接|检查网络|无法连接|errno 104|errno 111|progressevent|mixed content|\
-            blocked by client|. failed to fetch .|allow-origin|no internet",
+            blocked by client|. failed to fetch .|allow-origin|no internet|name not resolved|service not known|\
+            enetunreach|dial tcp|remote end closed|积极拒绝|强迫关闭",
         terms: ["connection|连接", "refused|reset|closed|error|lost|aborted|failed|failure|dropped|broken|terminated|\
             失败|错误|异常|断开|重置|拒绝"],
         within: 2,

@@ -1,6 +1,6 @@
-//! Groups of terms that several rows share.
+//! Groups of terms that several rows share: English and Chinese first, then the languages of `languages`.
 
-pub const MODEL: &str = "model|modelid|llm|api deployment|模型|modelo|modell*|modèle|модель|モデル|모델";
+pub const MODEL: &str = "model|modelid|llm|api deployment|模型|modelo|modell*|модель|モデル|모델";
 
 pub const KEY: &str = "api key|api token|access key|secret key|subscription key|app key|auth key|密钥|秘钥|clave api|\
     clave de api|chave api|chave de api|chave da api|clé api|chiave api|api schlüssel|api ключ|ключ api|apiキー|api 키|\
@@ -33,7 +33,7 @@ pub const USED_UP: &str = "exceeded|exhausted|reached|hit|used up|used all|out o
     達し|超え|超過|초과|도달|부족|소진|تجاوز*";
 
 pub const EXPIRED: &str = "expired|revoked|no longer valid|过期|失效|caduc*|vencid*|scadut*|abgelaufen|\
-    nicht mehr gültig|истек*|истёк|просрочен|期限切れ|期限が切れ|期限が過ぎ|만료|انتهت";
+    nicht mehr gültig|истек*|истёк|просрочен|期限切れ|期限が過ぎ|만료|انتهت";
 
 pub const DENIED: &str = "not allowed|not permitted|not authorized|no access|no permission|access denied|无权|没有权限|\
     权限不足|denegad*|negad*|negato|accès refusé|verweigert|no autoriz*|não autoriz*|pas autoris*|non autorizz*|\

@@ -25,17 +25,18 @@ pub const ROWS: &[Row] = rows! {
         classes: "NotAllowed",
         phrases: "not allowed by the user agent|user gesture|user activation|permission dismissed|didn't interact with|\
             document is not focused|permissions policy|service-not-allowed|registration failed - permission|\
-            messaging/permission|browser blocked|browser settings|secure context|insecure context",
-        terms: [("microphone|mic|camera|clipboard|pop-up|geolocation|location access|notification|autoplay|\
-            media devices|speech recognition|麦克风|摄像头|third-party cookies", other::DEVICE), (DENIED, "denied|\
-            blocked|permission|权限|cannot access|allow|disabled")],
+            messaging/permission|browser blocked|browser settings|secure context|insecure context|denied by system",
+        terms: ["microphone|mic|camera|clipboard|pop-up|geolocation|location access|notification|autoplay|\
+            media devices|speech recognition|麦克风|摄像头|third-party cookies", (DENIED, "denied|blocked|permission|\
+            权限|cannot access|allow|disabled")],
         within: 5,
         veto_clues: [ClientFault],
     } "Access to the camera was denied";
     "bot.check" => Forbidden / BotCheck {
         phrases: ("captcha|recaptcha|hcaptcha|turnstile|. just a moment .|. attention required|checking your browser|\
             enable javascript and cookies|not a robot|not a bot|unusual activity|unusual traffic|suspicious activity|\
-            bot protection|sorry, you have been blocked|人机验证|security check|as spam", other::BOT),
+            bot protection|sorry, you have been blocked|人机验证|security check|as spam|security checkpoint",
+            other::BOT),
         terms: ["verify|confirm|blocked|challenge|detect*|validation", "human|cloudflare|bot|automated"],
         within: 4,
     } "Please solve the CAPTCHA";
