@@ -46,7 +46,7 @@ export function pickLocale(
         ? languages.slice(0, MAX_WISHES)
         : [];
   for (const wish of wishes.map(expand)) {
-    // Portugal can read Brazil's catalogue. Traditional Chinese is another script, and moves on to its next wish.
+    // The language and script must match, but not the region: pt-PT gets pt-BR, and zh-TW does not get zh-CN.
     const readable = catalogues.filter(
       (_, at) => wish && offers[at]?.language === wish.language && offers[at].script === wish.script,
     );

@@ -8,7 +8,7 @@ import type { Dispatcher, ErrorContext } from "./types.js";
 
 /** @internal The toast of a problem whose end its owner will learn of, such as a socket's outage. */
 export interface LastingToast {
-  /** The same error again brings it back if it was dismissed, and another replaces it. */
+  /** Shows the toast, even if it was dismissed. A different error replaces the one that it shows. */
   show(error: unknown, context?: ErrorContext): void;
   end(): void;
 }
@@ -17,7 +17,7 @@ export interface LastingToast {
 export interface TaskFailure extends ErrorContext {
   /** What is to be read in place of the error. */
   flattened?: string;
-  /** In place of the dispatcher's. */
+  /** Settings to use instead of the dispatcher's. */
   settings?: () => Settings;
   channel?: Channel;
   request?: Request | undefined;
@@ -27,7 +27,7 @@ export interface TaskFailure extends ErrorContext {
 export interface Controls {
   life: LifeCycle;
   settings(): Settings;
-  /** From now on, the dispatcher also hides these. */
+  /** Adds secrets, keys and patterns to those that the dispatcher hides. */
   hide(more: Pick<SanitizeOptions, "secrets" | "keys" | "patterns">): void;
   begin(): Call;
   lastingToast(): LastingToast;

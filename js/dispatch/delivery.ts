@@ -26,7 +26,7 @@ export interface Parts {
 
 /** @internal */
 export interface Occurrence extends Omit<Course, "announced"> {
-  /** It is called again if the engine comes in the meantime. */
+  /** Reads the error. It is called a second time if the engine loads while the error waits. */
   read(): Found | undefined;
   context: Context;
   /** What was thrown or given. */
@@ -53,7 +53,7 @@ function unlessStale(reading: Reading, { startedAt }: Context, life: LifeCycle):
   return worded({ ...advice, internals: reading.internals }, settings);
 }
 
-/** The wait of an error in a history is over. */
+/** Drops the wait, which for a replayed error has long passed. */
 function withoutWait(reading: Reading): Reading {
   const words = wordsFor(reading.subject, undefined, reading.settings);
   return { ...reading, notice: compact({ ...reading.notice, ...words, retryAfterMs: undefined }) };

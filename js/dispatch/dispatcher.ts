@@ -53,7 +53,7 @@ function dispatchFrame(parts: Parts, frame: unknown, options?: DispatchOptions, 
 function inOwnWords(given: OwnWords, settings: Settings): Reading {
   const choices = { kind: oneOf(...KINDS), action: oneOf(...ACTIONS), channel: oneOf(...CHANNELS) };
   checkOptions(given, { message: ANYTHING, title: ANYTHING, ...choices });
-  // A text that the app's server left out must not become the next error: the kind's own stands in.
+  // A missing title or message does not throw, since it may come from a server. The kind's wording is used.
   const [title, message] = [given.title, given.message].map((text) =>
     text && typeof text === "string" ? text : undefined,
   );

@@ -31,7 +31,7 @@ export interface Request {
   isInTask: boolean;
 }
 
-/** An inline function is made anew for each call, so its source stands for the place in the app that calls. */
+/** Without URLs it compares the functions' source, since an inline function is a new object at each call. */
 const isSameRequest = (one: Request, other: Request): boolean =>
   one.url && other.url ? one.url === other.url : String(one.fn) === String(other.fn);
 
@@ -41,7 +41,7 @@ export interface Arrival {
   msgId: string | undefined;
   /** What `wordsFor` needs to word it again. */
   subject: Subject;
-  /** Whoever reads the notice: they tell one error from another. */
+  /** The details, even if the audience may not see them. They tell one error from another. */
   details: string | undefined;
   settings: Settings;
   /** The dispatcher's language at the time. A single call may have had its own. */
@@ -60,7 +60,7 @@ export interface Entry {
   readonly id: number;
   /** Equal for equal errors. */
   readonly key: string;
-  /** Those who know that its problem lasts, and will say when it is over. */
+  /** What keeps it on screen, such as a socket that is down. Each calls `release` when its problem ends. */
   readonly holders: Set<object>;
   latest: Arrival;
   place: "dialog" | "toast" | "chat";
@@ -140,7 +140,7 @@ export class LifeCycle {
     return this.#entries.some(({ time, latest }) => time > since && latest.origin !== "history");
   }
 
-  /** A view comes, or goes. It gets what lasts, and what no view has shown yet. */
+  /** Attaches a view, or detaches it. A new view gets the lasting notices and those not yet shown. */
   watch(onChange: (() => void) | undefined): void {
     this.#onChange = onChange;
     const keys = new Set<string>();
@@ -156,7 +156,7 @@ export class LifeCycle {
     this.#onChange?.();
   }
 
-  // Errors come.
+  // New errors
 
   /** Makes a notice of an error, or counts it as a repeat. */
   admit(arrival: Arrival, holder?: object): Entry {
@@ -165,7 +165,7 @@ export class LifeCycle {
     const earlier = this.#entries.find((entry) => key && entry.key === key && this.#awaitsRepeat(entry));
     if (earlier) arrival.notice.count = earlier.latest.notice.count + 1;
     const entry = earlier ?? this.#add(key, arrival);
-    // Each refusal brings the way to sign in back.
+    // A dismissed notice stays dismissed, but each new 401 shows "Sign in" again.
     const staysAway = entry.phase === "dismissed" && !isSession(entry);
     Object.assign(entry, this.#now(), {
       latest: arrival,
@@ -196,7 +196,7 @@ export class LifeCycle {
     const { place, phase, view, time, turn, attempt, latest } = entry;
     const isWithin = (ms: number): boolean => performance.now() - time < ms;
     if (lasts(entry)) return true;
-    // What fails after another attempt is news, unless its message says that it belongs with the last.
+    // After a new attempt an error is a new notice, unless its `msgId` ties it to the same turn.
     const isSameAttempt = attempt === this.#attempt;
     if (phase === "dismissed") return isSameAttempt && isWithin(place === "chat" ? REPEAT_MS : QUIET_MS);
     if (place === "chat") return (latest.msgId ? turn === this.#turn : isSameAttempt) && isWithin(REPEAT_MS);
@@ -215,7 +215,7 @@ export class LifeCycle {
     }
   }
 
-  // The user and the view act.
+  // Actions of the user and the view
 
   /** The user tries something, so an error that follows may be its outcome. */
   attempt(): void {
@@ -242,7 +242,7 @@ export class LifeCycle {
     if (!entry) return;
     if (lasts(entry) && !offersResume(entry)) return this.float(id);
     const { action, kind } = entry.latest.notice;
-    // A chat notice is part of the record unless the run goes on from it. A lost connection is not mended by a press.
+    // A chat notice stays, unless its action continues the run. A network toast stays until the connection is back.
     if (entry.place === "chat" ? continuesRun(action) : kind !== "network") this.end((other) => other === entry);
   }
 
@@ -281,7 +281,7 @@ export class LifeCycle {
     this.#tellOfRemoval([entry]);
   }
 
-  // The run moves on.
+  // Changes in the run
 
   beginTurn(): void {
     this.#turn++;
@@ -330,7 +330,7 @@ export class LifeCycle {
     if (stale.length > 0) this.changed();
   }
 
-  // Problems end.
+  // Ending notices
 
   signIn(): void {
     this.#signedInAt = performance.now();
@@ -341,7 +341,7 @@ export class LifeCycle {
     return startedAt !== undefined && startedAt < this.#signedInAt;
   }
 
-  /** Brings back what `holder` holds, even if it was dismissed. False if it holds nothing. */
+  /** Shows `holder`'s notice again if it was dismissed. False if it has no notice. */
   recall(holder: object): boolean {
     const entry = this.#entries.find(({ holders }) => holders.has(holder));
     if (entry?.phase !== "dismissed") return entry !== undefined;
@@ -351,7 +351,7 @@ export class LifeCycle {
     return true;
   }
 
-  /** With its last holder a notice goes, and so do the passing toasts of its kind. */
+  /** Removes a holder. If it was the last, its notice ends, and so do the ordinary toasts of that kind. */
   release(holder: object): void {
     const kind = this.#entries.find(({ holders }) => holders.delete(holder))?.latest.notice.kind;
     if (!kind) return;

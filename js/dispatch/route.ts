@@ -29,7 +29,7 @@ function afterFrame(error: Diagnosis, announced: RunState | undefined, current: 
   const isActive = current === "loading" || current === "running" || current === "rate_limited";
   if (pausesRun(error)) return "paused";
   if (announced) return announced;
-  // Neither a tool, nor a tool server, nor the socket is the run.
+  // A failed tool, tool server or socket does not end the run.
   if (kind === "tool" || kind === "tool_not_found" || kind === "mcp" || error.sparesTheRun) return current;
   if (kind === "rate_limit" && !error.hasStoppedRetrying) return "rate_limited";
   return isActive || (error.isInConversation && kind !== "cancelled") ? afterFailure(error) : current;
@@ -46,7 +46,7 @@ export function nextState(error: Diagnosis, { via, channel, announced }: Course,
 export function placed({ notice, isSubagents }: Diagnosis, { via, channel }: Course): Notice {
   const { action, ...rest } = notice;
   const isMovable = notice.channel === "toast" || notice.channel === "chat";
-  // A sign-in, and what is not to be shown, stay where they are.
+  // The app cannot move the session dialog or a hidden notice to another channel.
   if (channel === "none" || (channel && isMovable)) rest.channel = channel;
   if (via === "replay" && notice.channel !== "chat") rest.channel = "none";
   const isOver = via === "replay" && (action === "retry" || action === "resume" || action === "rephrase");

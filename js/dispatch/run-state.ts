@@ -9,9 +9,9 @@ import type { StateChange } from "./types.js";
 /** @internal */
 export type Progress = Omit<StateChange, "previous">;
 
-/** @internal One call of `retry` or `watchStream`. The states that it sets are borrowed, and a success gives them back. */
+/** @internal One call of `retry` or `watchStream`. If it succeeds, the state from before the call is restored. */
 export interface Call {
-  /** With `progress`, a rate limit holds it up. Without, none does any more. */
+  /** With `progress`, the call is waiting out a rate limit. Without it, the wait is over. */
   waits(progress?: Progress): void;
   /** Without `request`, the call was a turn of the conversation. */
   succeeds(request?: Request): void;
@@ -23,7 +23,7 @@ const isActive = (state: RunState): boolean => state === "loading" || state === 
 /** @internal */
 export class Run {
   state: RunState = "idle";
-  /** The state without a rate limit's wait, and without what a call has borrowed. */
+  /** The state, leaving aside a rate limit's wait and what a call has set for its duration. */
   #own: RunState = "idle";
   /** The call that last set `rate_limited`, unless a frame did. */
   #waiter: Call | undefined;
@@ -51,7 +51,7 @@ export class Run {
     this.move(next);
   }
 
-  /** As `announce`, but never a success. */
+  /** Sets the state as `announce` does, but never counts the turn as a success. */
   move(next: RunState, progress?: Progress): void {
     if (isActive(next) && !isActive(this.#own)) this.#life.beginTurn();
     if (next === "finished" || next === "stopped" || next === "rejected") this.#life.endPause();
@@ -88,7 +88,7 @@ export class Run {
     };
     this.#queue.add(() => {
       if (this.#own === "error") this.#own = this.#isTaskRunning ? "running" : "idle";
-      // Beside a paused run, a call is some other request.
+      // While the run is paused, a call is an unrelated request and begins no turn.
       if (this.state === "error" || !(isActive(this.#own) || this.#own === "paused")) this.#life.beginTurn();
       ({ turn } = this.#life);
       if (this.state === "error") this.#change("running");

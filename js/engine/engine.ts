@@ -8,7 +8,7 @@ import { readError, readFrame, stackFrames } from "./read.js";
 import { check } from "./settings.js";
 import type { Engine } from "./types.js";
 
-/** Between them, these pass through most of the engine's code. */
+/** Inputs for the warm-up. Together they run most of the engine's code. */
 const SAMPLES = [
   "ok",
   '{"error":{"code":"busy"}}',

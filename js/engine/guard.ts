@@ -18,7 +18,7 @@ export function guard<Instance>(
       const { code, name } = (thrown ?? {}) as { code?: unknown; name?: unknown };
       if (code === "invalid_option") throw thrown;
       // A refused compilation stays refused, and each try would be reported as a violation of the page's policy.
-      // A full stack passes: Firefox calls it an InternalError.
+      // A stack overflow is temporary. It is a RangeError, or in Firefox an InternalError.
       isBlocked = !module && name !== "RangeError" && name !== "InternalError";
       // After a trap an instance may look healthy and not be.
       instance = undefined;

@@ -34,7 +34,7 @@ export function onDemand(importEngine: ImportEngine, accept?: (engine: Engine) =
   let loading: Promise<void> | undefined;
   /** Shared by all who wait for one load, so that a load that hangs costs one second in all. */
   let waiting: Promise<void> | undefined;
-  /** The load that has had its second. */
+  /** A load that has taken over a second, so errors no longer wait for it. */
   let overdue: Promise<void> | undefined;
   let failedAt = -Infinity;
 

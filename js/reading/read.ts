@@ -13,7 +13,7 @@ import type { Diagnosis } from "./types.js";
 /** @internal A diagnosis whose notice has its words. */
 export interface Reading extends Diagnosis {
   subject: Subject;
-  /** Those that worded it. */
+  /** The settings that it was worded with. */
   settings: Settings;
   /** The app gave the words, so they have not been sanitized. */
   isUnchecked?: boolean;

@@ -21,7 +21,7 @@ export interface Verdict {
 
 /** @internal All that is known of an error. Every text in it is safe. */
 export interface Diagnosis {
-  /** Its words are empty, unless they are the error's own. */
+  /** Its title and message are still empty, unless they come from the error itself. */
   notice: Notice;
   /** The beginning of its keys in a catalogue, if they are finer than the kind's. */
   topic?: string | undefined;

@@ -74,7 +74,7 @@ export function circuitBreaker(options: CircuitBreakerOptions = {}): CircuitBrea
   }
 
   function record(isProbe: boolean, failure?: Kind): void {
-    // A call from before the circuit opened is old news.
+    // Ignore the outcome of a call that began before the circuit opened.
     if (state !== "closed" && !isProbe) return;
     if (failure === "cancelled" || failure === "unknown") {
       // These say nothing about the service, so the next call probes.

@@ -20,7 +20,7 @@ export interface DialerOptions extends BackoffOptions, LinkOptions {
   checkSession?: () => unknown;
 }
 
-/** Each comes last in its step, since the app may start or stop the dialer from it. */
+/** The dialer updates its state before it calls one of these, since the app may start or stop it from there. */
 export interface DialerEvents extends Omit<LinkEvents, "onLost"> {
   /** Whether the user has signed in since this time. */
   isBeforeSignIn(startedAt: number): boolean;
@@ -42,7 +42,7 @@ function on(target: Partial<EventTarget> | undefined, type: string, listener: ()
 export class Dialer {
   #link: Link | undefined;
   #failures = 0;
-  /** Changes when a socket opens or the app steps in, which makes an earlier session check old news. */
+  /** Changes when a socket opens or the app steps in, so that an earlier session check is ignored. */
   #epoch = 0;
   /** Until then a message does not cut a wait short: it has just done so, or the server has asked for the wait. */
   #hurriesAt = 0;

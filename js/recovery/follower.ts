@@ -12,7 +12,7 @@ export interface Follower {
   tries(): void;
   /** Whether the user has signed in since that attempt began. */
   isOutdated(): boolean;
-  /** With `progress`, a rate limit holds it up. Without, none does any more. */
+  /** With `progress`, the call is waiting out a rate limit. Without it, the wait is over. */
   waits(progress?: Progress): void;
   succeeds(result?: unknown): void;
   fails(error: unknown, flattened: string): void;

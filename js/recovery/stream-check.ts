@@ -88,8 +88,8 @@ export async function* checked<Event>(
   const completion = new Completion();
   let held: Event[] | undefined = [];
   let hasEnded = false;
-  /** `isEnd` has said no at least once, so its yes is of a real end marker. */
-  let isEndTelling = false;
+  /** `isEnd` has returned false at least once, so it is a real test and not `() => true`. */
+  let isEndARealTest = false;
   let failure: Error | undefined;
   try {
     for await (const item of events) {
@@ -98,7 +98,7 @@ export async function* checked<Event>(
       if ((failure = errorIn(item, reading, settings()))) throw failure;
       completion.add(reading.event, reading.position);
       hasEnded = isEnd ? hasEnded || isEnd(value) : item.isProse === true || completion.isComplete;
-      isEndTelling ||= !hasEnded;
+      isEndARealTest ||= !hasEnded;
       if (item.isUnterminated && !hasEnded) break;
       const isOutput = hasEnded || (reading.position !== "start" && reading.position !== "idle");
       if (!held) yield value;
@@ -111,7 +111,7 @@ export async function* checked<Event>(
     }
   } catch (error) {
     // A connection that breaks after a real end has lost nothing.
-    const isFinal = hasEnded && (isEnd ? isEndTelling : completion.isFinal);
+    const isFinal = hasEnded && (isEnd ? isEndARealTest : completion.isFinal);
     if (!isFinal || failure || signal?.aborted || noticeOf(flattenError(error), settings()).kind !== "network")
       throw error;
   }

@@ -47,7 +47,7 @@ const stamp = (id = uuid()): { id: Safe<string>; time: Safe<string> } => ({
 /** A new draft for more of the same error. */
 export const repeatOf = ({ item, fingerprint }: Draft): Draft => ({ item: { ...item, ...stamp() }, fingerprint });
 
-/** Spread out, a text would pass the sanitizer a character at a time. */
+/** Wraps what is no object. A spread string would become single characters, which the sanitizer cannot judge. */
 function metadataOf(value: unknown): object {
   return value === undefined || value === null || safely(() => isRecord(value)) ? fieldsOf(value) : { value };
 }

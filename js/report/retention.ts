@@ -4,7 +4,7 @@ import { isAsked, type Entry } from "./format.js";
 /** A delivered report is kept only to count repeats and to be looked at. Delivered feedback is still shown. */
 const SENT_REPORT_AGE_MS = 86_400_000;
 
-/** Who makes room first. What the server has is no loss, and what a user asked to send cannot happen again. */
+/** Sent records go first, since the server has them. What a user asked to send goes last: it will not recur. */
 const EVICTION_ORDER = ["sent report", "sent feedback", "failed", "saved", "failed asked", "saved asked"];
 
 export interface Bounds {

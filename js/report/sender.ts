@@ -29,7 +29,7 @@ export interface Sender {
 
 function settle(contents: Contents, batch: Entry[], verdict: Verdict, lastError: Entry["lastError"]): void {
   const now = Date.now();
-  // One for the batch, so that it comes back as a batch.
+  // The same jitter for the whole batch, so that its records are retried together.
   const random = Math.random();
   for (const uploaded of batch) {
     // It may have been counted, asked for, replaced or cleared in the meantime.

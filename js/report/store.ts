@@ -25,7 +25,7 @@ export interface Store {
   close(): void;
 }
 
-/** How the truth differs from the disk. The outbox's bounds cover it, since they apply to both together. */
+/** Changes that could not be written to disk. They count towards the outbox's bounds too. */
 interface Unwritten {
   /** Undefined stands for a deletion. */
   entries: Map<string, Entry | undefined>;

@@ -27,9 +27,9 @@ export function createTurns(maxTurnMs: number): Turns {
 }
 
 export interface Alarm {
-  /** Rings in `waitMs`, unless it is set to ring sooner. */
+  /** Fires in `waitMs`, unless it is already set to fire sooner. */
   set(waitMs: number): void;
-  /** For good. */
+  /** Stops it permanently. */
   stop(): void;
 }
 

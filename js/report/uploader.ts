@@ -38,7 +38,7 @@ function followPage(flush: (isWanted: Choice) => void): (() => void)[] {
 
 export function createUploader(store: Store, parts: SenderParts): Uploader {
   const isAutomatic = parts.batchWaitMs !== Infinity;
-  /** All that goes without a call from the app passes this. */
+  /** Which entries are uploaded without a call of `flush`. */
   const goesByItself: Choice = (entry) => isAutomatic || isAsked(entry);
   const sender = createSender(parts);
   const turns = createTurns(MAX_TURN_MS);

@@ -22,7 +22,7 @@ const isExpiry = ({ place, latest }: Entry): boolean => place === "dialog" && la
 /** @internal */
 export function sessionGate(dispatcher: Dispatcher, life: LifeCycle): Gate {
   const offers = new Set<{ refresh: Refresh }>();
-  /** The expiry that has had its refresh, and the one that a refresh is under way for. */
+  /** The session notice for which a refresh was tried, and the one whose refresh is under way. */
   let tried: Entry | undefined;
   let pending: Entry | undefined;
   let refreshedAt = -Infinity;

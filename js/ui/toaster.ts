@@ -112,7 +112,7 @@ export function createToaster(
     void Promise.allSettled(animations.map(({ finished }) => finished)).then(() => item.remove());
   }
 
-  /** Newest first. What is under the user's hand keeps its room, then the newest, then what lasts. */
+  /** The toasts to show, newest first. One that is in use has priority, then the newest, then lasting ones. */
   function choose(notices: ActiveNotice[]): ActiveNotice[] {
     // An error that fails another turn is new again.
     const byAge = notices.sort((a, b) => b.turn - a.turn || b.id - a.id);

@@ -88,7 +88,7 @@ named! {
 }
 
 named! {
-    /// A finer cause than the [`Kind`], whose cure is another. Later releases may add more.
+    /// A finer cause than the [`Kind`] that needs different advice. Later releases may add more.
     #[non_exhaustive]
     Reason {
         ModelNotFound = "model_not_found",

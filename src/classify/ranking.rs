@@ -1,5 +1,5 @@
 //! Which of the rows that an error matches decides: a vendor's code, the innermost first, or else the first row that
-//! fires. A row counts only where its author can be believed.
+//! fires. Some rows do not count for a tool's output, or against the error's status.
 
 use super::index::{INDEX, RowMatches};
 use super::pack::{Head, Rule};
@@ -8,7 +8,7 @@ use super::{Finding, Unauthorized};
 use crate::base::model::{Defaults, Kind};
 use crate::decode::{Clue, Code, ErrorScope, Evidence, Origin};
 
-/// One error, held against every row.
+/// Matches one error against every row.
 pub struct RuleMatcher<'a> {
     evidence: &'a Evidence,
     clues: Vec<Clue>,
@@ -153,7 +153,7 @@ fn is_refusal(status: u16) -> bool {
 fn contradicts(status: u16, head: &Head) -> bool {
     use Kind::*;
     match (status, head.kind) {
-        // A sign decides no kind.
+        // Rows of the `signs` tables only give clues, so they cannot contradict a status.
         _ if head.table > Table::Owners => false,
         (_, Unknown) => !matches!(status, 400 | 422),
         (_, SessionExpired) => !matches!(status, 401 | 403 | 419 | 440),

@@ -12,8 +12,8 @@ pub struct Declaration {
     pub own: Option<DeclaredError>,
     pub(super) wait_ms: Option<u32>,
     pub(super) reference: Option<String>,
-    /// It is more than a message's words, which a server may have echoed: the fields around it agree.
-    pub(super) is_vouched: bool,
+    /// The fields around the marker confirm it, so it is not just a user's text that a server echoed.
+    pub(super) is_confirmed: bool,
 }
 
 /// An app's own error, in its server's words. Not yet sanitized. A text that did not travel is empty.
@@ -44,7 +44,7 @@ impl Declaration {
             }),
             wait_ms: None,
             reference: None,
-            is_vouched: true,
+            is_confirmed: true,
         })
     }
 
@@ -65,7 +65,7 @@ impl Declaration {
         });
         let wait_ms = super::wait::milliseconds(wait);
         let kind = Kind::from_name(kind)?;
-        Some((Self { kind, reason, retryable, own, wait_ms, reference, is_vouched: false }, rest))
+        Some((Self { kind, reason, retryable, own, wait_ms, reference, is_confirmed: false }, rest))
     }
 }
 

@@ -71,7 +71,7 @@ pub fn data_end(text: Text, at: usize) -> Option<usize> {
         // PostgreSQL's `Key (email)=(…)` and `Failing row contains (…)`
         b'(' if text.has_before(at, ")=") => Some(text.skip_to(at, b')', b'\n')),
         b'(' if text.has_before(at, "row contains ") => Some(text.skip(at, &LINE)),
-        // An example is no fact.
+        // Words in an example do not describe this error.
         b'(' if text.has(at, "(e.g.") => Some(text.skip_to(at, b')', b'\n')),
         b' ' if text.has_before(at, " in") || words!("table column").has(text.word_before(at + 1)) => {
             // A name such as `billing_accounts` is the app's data.

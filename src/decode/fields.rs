@@ -158,7 +158,7 @@ impl Evidence {
         let fields = Fields::of(object);
         self.read_shape(&fields, object, depth);
         let is_problem = fields.label("type").starts_with("urn:softland:");
-        if is_problem && !self.is_hearsay && self.declared.is_none() {
+        if is_problem && !self.may_be_echoed && self.declared.is_none() {
             self.declared = Declaration::of_problem(object, self.status);
             let cause = object.get("cause").map(|it| it.get_text("message"));
             self.is_exposed |= self.declared.is_some() && cause == Some(object.get_text("detail"));
@@ -167,7 +167,7 @@ impl Evidence {
         self.is_exposed |= depth == 0 && fields.label("expose") == "true" && is_thrown(object);
         // JSON-RPC's `params`, which repeat a request, have no code or class beside them.
         let params = fields.get("params").filter(|it| it.is_object() && (fields.has("code") || fields.has("name")));
-        if let Some(params) = params.filter(|_| self.params.is_empty() && !self.is_hearsay) {
+        if let Some(params) = params.filter(|_| self.params.is_empty() && !self.may_be_echoed) {
             params.source().clone_into(&mut self.params);
         }
         let was_declared = self.declared.is_some();
@@ -192,7 +192,7 @@ impl Evidence {
         }
         // Only a softland puts these beside a marker.
         if let Some(declared) = &mut self.declared {
-            declared.is_vouched |= fields.has("reference") && (fields.has("message") || fields.has("error"))
+            declared.is_confirmed |= fields.has("reference") && (fields.has("message") || fields.has("error"))
                 || fields.label("type") == declared.kind.name();
         }
     }
@@ -303,12 +303,12 @@ impl Evidence {
         };
         // A problem is a response's whole body, or all that an SDK's error says. Deeper down, it is quoted. A
         // marker is judged once all is read.
-        let was_hearsay = self.is_hearsay;
+        let was_echoed = self.may_be_echoed;
         let is_body = matches!(name, "body" | "responseBody" | "data") && text.trim_ascii_start().starts_with('{');
         let is_quoted = self.status.is_some() && !is_body && (depth > 0 || name != "message");
-        self.is_hearsay |= is_quoted && Declaration::of_message(text.trim_ascii_end()).is_none();
+        self.may_be_echoed |= is_quoted && Declaration::of_message(text.trim_ascii_end()).is_none();
         self.read_text(&text, Place { depth, prominence });
-        self.is_hearsay = was_hearsay;
+        self.may_be_echoed = was_echoed;
     }
 
     fn read_code(&mut self, name: &str, field: Json) {

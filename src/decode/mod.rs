@@ -106,7 +106,7 @@ pub struct Evidence {
     is_relayed: bool,
     /// What is being read stands where a server may have echoed it, so it declares nothing, and its codes are
     /// only words.
-    is_hearsay: bool,
+    may_be_echoed: bool,
     parts: usize,
 }
 
@@ -143,10 +143,10 @@ impl Evidence {
         read(&mut evidence);
         let is_in_place = |it: &Declaration| {
             let is_costly = matches!(it.kind, Kind::SessionExpired | Kind::Cancelled);
-            it.is_vouched || evidence.status.is_none() && (!is_costly || it.reference.is_some())
+            it.is_confirmed || evidence.status.is_none() && (!is_costly || it.reference.is_some())
         };
         if evidence.declared.as_ref().is_some_and(|it| evidence.scope == ErrorScope::Tool || !is_in_place(it)) {
-            evidence = Self { scope, is_hearsay: true, ..Self::default() };
+            evidence = Self { scope, may_be_echoed: true, ..Self::default() };
             read(&mut evidence);
         }
         if let Some(declared) = &mut evidence.declared {
@@ -253,7 +253,7 @@ impl Evidence {
 
     fn add_code_as(&mut self, spelling: &str, origin: Origin, is_name: bool) {
         if (1..=128).contains(&spelling.len()) && self.codes.len() < MAX_CODES {
-            let origin = if self.is_hearsay && origin == Origin::Field { Origin::Message } else { origin };
+            let origin = if self.may_be_echoed && origin == Origin::Field { Origin::Message } else { origin };
             let mut code = Code { spelling: spelling.to_owned(), origin, is_name };
             // `Error` and `type: "error"` name nothing.
             code.is_name &= !matches!(code.forms(), [.., ""]);

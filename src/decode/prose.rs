@@ -25,7 +25,7 @@ impl Evidence {
             return;
         }
         if let Some((declaration, text)) = Declaration::of_message(source) {
-            if !self.is_hearsay {
+            if !self.may_be_echoed {
                 return self.read_declared(declaration, text, place);
             }
             source = text;
@@ -70,10 +70,10 @@ impl Evidence {
                 self.add_clue(Clue::QuotedBody);
             }
             // An SDK puts at most the status before a response's body.
-            let was_hearsay = self.is_hearsay;
-            self.is_hearsay |= self.status.is_some() && before.bytes().last().is_some_and(|it| !DIGIT.has(it));
+            let was_echoed = self.may_be_echoed;
+            self.may_be_echoed |= self.status.is_some() && before.bytes().last().is_some_and(|it| !DIGIT.has(it));
             self.read_enclosed(envelope, place.depth + 1);
-            self.is_hearsay = was_hearsay;
+            self.may_be_echoed = was_echoed;
             self.read_prose(part(source, end, boundary(source, end + SEARCHED_BYTES)));
         } else if let Some(start) = escaped_json(head) {
             self.read_sentences(part(source, 0, start), place);

@@ -16,7 +16,7 @@ pub fn next_state(current: RunState, announced: Option<RunState>, kind: Kind, ev
     match (kind, announced) {
         (Kind::MaxSteps, _) if !is_subagents(evidence) => RunState::Paused,
         (_, Some(state)) => state,
-        // Neither a tool, nor a tool server, nor the socket is the run.
+        // A failed tool, tool server or socket does not end the run.
         (Kind::Tool | Kind::ToolNotFound | Kind::Mcp, _) => current,
         _ if evidence.spares_the_run() => current,
         (Kind::RateLimit, _) if !evidence.has_stopped_retrying() => RunState::RateLimited,

@@ -12,7 +12,7 @@ use crate::base::to_json::{Object, ToJson, to_json};
 use crate::sanitize::SafeText;
 use advice::Topic;
 
-/// What to tell the user about an error. Every text in it is safe to show.
+/// What to tell the user about an error. Whatever comes from the error has been sanitized.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Notice {

@@ -33,7 +33,7 @@ pub fn own(evidence: &Evidence, verdict: &Verdict, audience: Audience, sanitizer
     if !is_meant && (audience == Audience::Customer || !verdict.is_faint || verdict.reason.is_some()) {
         return None;
     }
-    // The more the catalogue has to say, the more the sentence must.
+    // Where the catalogue has specific advice or a wait, only a longer sentence may replace it.
     let is_guess = !is_meant && verdict.kind != Kind::Unknown;
     let has_wait = evidence.wait_ms(None).is_some() && !evidence.is_exposed;
     let least_words = if has_wait || is_guess { 4 } else { 3 - usize::from(is_meant) };

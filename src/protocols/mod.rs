@@ -49,7 +49,7 @@ pub struct Reading<'a> {
     pub state: Option<RunState>,
     /// The answer is complete, or was stopped on purpose. Only a build with the server finds out.
     pub is_end: bool,
-    /// One of its choices has finished. The same.
+    /// One of its choices has finished. Only a build with the server finds out.
     pub has_finish: bool,
 }
 
@@ -68,7 +68,7 @@ pub fn read(event: Event) -> Reading {
     all
 }
 
-/// A row or an end of the table at this place.
+/// The table's index in [`PROTOCOLS`], and the meaning and pattern of one of its rows or ends.
 type Entry = (usize, Meaning, &'static str);
 
 fn read_one(event: Event) -> Reading {
@@ -96,7 +96,7 @@ fn read_one(event: Event) -> Reading {
 
     let mut reading = Reading::default();
     let mut candidates = index.candidates(event);
-    // Data only shields from the rows after it.
+    // A `Data` row only keeps later rows from matching, so a last one need not be tried.
     while candidates.last().is_some_and(|&number| rows[number].1 == Meaning::Data) {
         candidates.pop();
     }

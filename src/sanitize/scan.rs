@@ -19,7 +19,7 @@ const INDEXES: usize = ROWS.len().div_ceil(64);
 /// No shape asks for a longer word.
 const LONGEST_SHAPE: usize = 31;
 
-/// The table's triggers, turned round: from what stands in the text to the rows that want it.
+/// An inverted index of the table's triggers: from a byte or word of the text to the rows to try.
 #[derive(Clone, Copy)]
 struct Index {
     /// By the byte before a mark or a word, by the mark or the word's first byte, and by the byte after a mark.
@@ -134,7 +134,7 @@ fn pass(context: &mut Context, enabled: [Rows; INDEXES]) {
                 let shaped = index.first[byte as usize] & index.before[before] & index.length[length];
                 shaped | index.words[slot] | if may_be_token { index.token_prefix } else { 0 }
             });
-            // Most words are followed by a space, which there begins nothing.
+            // Skip the space after a word, since no row is triggered there.
             at += (text.peek(at) == b' ' && text.peek(at - 1) < 0x80) as usize;
             continue;
         }

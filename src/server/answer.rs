@@ -100,7 +100,7 @@ impl Settings {
         self.own.classifier.unauthorized == Some(Unauthorized::Provider)
     }
 
-    /// The error is the purpose of a filter that is to take the place of a problem.
+    /// `Err` means that the response needs a filter and no problem. It holds that filter's purpose.
     fn answer_response(&self, response: Json, needs_problem: bool) -> Result<Answer, &'static str> {
         let status = status_of(response).unwrap_or(500);
         let mut headers = Headers::of(response.get("headers"));
@@ -200,12 +200,12 @@ impl Settings {
         let is_said_by_app = notice.is_apps_own || !is_upstream && status_of(error).is_some_and(|it| it < 500);
         let is_providers = notice.is_providers && (notice.status.is_some() || notice.kind == Kind::Validation);
         let is_refused = (is_refusal(notice) || is_providers) && !origin::is_local_fault(error);
-        // A marker in a thrown message may be a user's own words, so it spares no log.
+        // Log it even if its message has a marker, which a user may have typed.
         incident.is_logged = !notice.is_apps_own || incident.status >= 500;
         if is_said_by_app || is_refused && notice.kind != Kind::Cancelled {
             return incident;
         } else if notice.reason == Some(Reason::ModelNotFound) {
-            // Its words are enough for advice, though not for a 404.
+            // Keep the advice, but answer 500: words alone do not justify a 404.
             incident.status = 500;
         }
         self.keep_from_blaming_client(&mut incident);

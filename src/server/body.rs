@@ -40,7 +40,7 @@ pub struct BodyFilter {
     held: Vec<u8>,
     /// Part of the event under way has left already.
     is_overlong: bool,
-    /// What has left ends with a line.
+    /// The output so far ends with a line break.
     is_at_line_start: bool,
 }
 

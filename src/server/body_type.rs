@@ -14,7 +14,7 @@ pub enum Body {
         is_json: bool,
     },
     Events(Splitter),
-    /// Each push that is called the last ends one of a socket's frames.
+    /// A socket's frames. A push that is marked as the last ends one frame.
     Frames,
     Prose(Prose),
     /// Amazon's event stream, and whether its errors are rewritten.

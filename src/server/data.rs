@@ -35,7 +35,7 @@ const MAX_LAYERS: usize = 3;
 pub enum Strength {
     #[default]
     Nothing,
-    /// And stack traces.
+    /// Credentials and stack traces.
     Credentials,
     Everything,
 }
@@ -47,7 +47,7 @@ enum Key {
     Error,
     Trace,
     Message,
-    /// What came of the work.
+    /// The result of an operation.
     Outcome,
     /// Its text may say that the object failed, or is a tool's, or is a picture.
     Label,
@@ -86,7 +86,7 @@ struct Container {
     /// The key of the entry under way. An array's is the one that it stands under.
     key: Key,
     key_range: Range<usize>,
-    /// What the keys around it demand.
+    /// How much to hide in it, because of the keys that it is nested under.
     inherited: Strength,
     /// Where its texts begin in [`Scanner::texts`].
     first_text: usize,
@@ -102,7 +102,7 @@ struct Candidate {
     /// The key that it stands under, in the innermost container that is still open.
     under: Key,
     strength: Strength,
-    /// No failure around it is told in it.
+    /// It is left alone even if an enclosing object says that it failed.
     is_spared: bool,
 }
 
@@ -171,7 +171,7 @@ impl Scanner {
             }
             at += 1;
         }
-        // What is known of the open containers must do for the texts that leave now.
+        // These texts are sent now, so judge them by what has been read of their containers so far.
         (1..self.open.len()).rev().for_each(|depth| self.settle(depth, bytes));
         for text in &self.texts {
             if let Some(safe) = self.safe_text(settings, bytes, text) {
@@ -198,7 +198,7 @@ impl Scanner {
 
     fn enter(&mut self, is_object: bool, at: usize) {
         if self.open.len() >= MAX_CONTAINERS {
-            // Nothing is known of its keys.
+            // Keys this deep are not tracked, so hide credentials in all of it.
             (self.deeper, self.innermost().inherited) =
                 (self.deeper + 1, self.innermost().inherited.max(Strength::Credentials));
             return;

@@ -1,4 +1,4 @@
-//! What the server makes of one error: the truth for its log, and what the client may learn.
+//! What the server makes of one error: the full notice for its log, and what the client may learn.
 
 use super::{Settings, status};
 use crate::base::json::Json;
@@ -20,7 +20,7 @@ pub enum Origin {
 
 pub struct Incident {
     pub reference: String,
-    /// The truth, with its details.
+    /// The full notice, with its details, for the log.
     pub notice: Notice,
     /// What the client may learn.
     pub outward: Notice,
@@ -29,7 +29,7 @@ pub struct Incident {
     pub details: Option<String>,
     /// The client must learn neither the kind, the reason nor the code.
     pub is_masked: bool,
-    /// A softland has worded it before, and the reference is that of then.
+    /// Another softland server has already worded it, and its reference is kept.
     pub is_repeated: bool,
     pub is_logged: bool,
     /// For the log, sanitized, as JSON. Only of what the server itself threw.

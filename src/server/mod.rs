@@ -1,7 +1,7 @@
 //! The server side: a status, headers and bytes go in; safe ones and incidents come out. It does no I/O.
 //!
 //! `softland/edge` and the Python package are bindings of this module. Calls and results are JSON, so that a binding
-//! has nothing to translate. A fact may change an answer, and a guess may not: see `docs/edge.md`.
+//! has nothing to translate. An answer changes only on firm evidence: see `docs/edge.md`.
 
 mod answer;
 mod binary;
@@ -52,7 +52,7 @@ struct Settings {
     own: Explainer,
     /// A 401 is a provider's, unless the options say otherwise.
     upstream: Explainer,
-    /// Nothing is the operator's secret, since the app meant it for the client.
+    /// For errors that the app exposed. They are not masked for customers.
     exposed: Explainer,
     /// For text that the app wrote itself.
     credentials: Sanitizer,

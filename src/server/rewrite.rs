@@ -67,7 +67,7 @@ enum Zone {
     Event,
     /// More of the error. Only known fields stay.
     Detail,
-    /// The error proper. The same, and it always has a message and a reference.
+    /// The error object itself. Only known fields stay, and it always has a message and a reference.
     Error,
 }
 

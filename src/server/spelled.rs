@@ -8,7 +8,7 @@ use crate::protocols::table::{Protocol, Sign};
 use crate::protocols::tables::{COMMON, PROTOCOLS};
 use std::ops::Range;
 
-/// No secret takes more to spell.
+/// The most bytes of events that are held back for one secret.
 const MAX_HELD_BYTES: usize = 256 << 10;
 
 pub struct Spelled {

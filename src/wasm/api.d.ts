@@ -28,7 +28,7 @@ export type Kind =
   | "cancelled"
   | "unknown";
 
-/** A finer cause than the kind, whose cure is another. Later releases may add more. */
+/** A finer cause than the kind that needs different advice. Later releases may add more. */
 export type Reason =
   | "model_not_found"
   | "endpoint_not_found"
@@ -79,7 +79,7 @@ export type RunState =
   | "rejected"
   | "error";
 
-/** What to tell the user about an error. Plain data; every string in it is safe to show. */
+/** What to tell the user about an error. Plain data; whatever comes from the error has been sanitized. */
 export interface Notice {
   kind: Kind;
   /** Most errors have none. */

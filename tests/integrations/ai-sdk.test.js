@@ -76,7 +76,7 @@ for (const [name, route] of Object.entries({ "the recipe": recipe, "errorText al
       assertShown(shown, { ...expected, channel: "chat", count: 1 });
       assert.equal(dispatcher.state, "error");
       assertLogged(shown[0], log());
-      assert.equal(log().split("\n").length, 1);
+      assert.equal(log().match(/^\S/gm).length, 1);
       assertNoSecret(wire());
       assert.doesNotMatch(wire(), /Incorrect|exceeded|tokens|does not exist|had an error|other side/);
     });

@@ -1,4 +1,4 @@
-// Evidence has an author: who said a thing, and where, decides whether it counts.
+// Who wrote a text, and where it stands, decides whether it counts as evidence.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createDispatcher, explain, explainResponse } from "softland";

@@ -13,7 +13,7 @@ Catalogue = str | Mapping[str, Any]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Notice:
-    """What to tell the user about an error. Every text in it is safe to show. `docs/errors.md` lists the kinds."""
+    """What to tell the user about an error. Text from the error is sanitized. `docs/errors.md` lists the kinds."""
 
     kind: str
     reason: str | None = None

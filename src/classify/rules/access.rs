@@ -1,4 +1,4 @@
-//! Keys, settings, regions and models that are not to be had.
+//! Keys, settings, regions and models that are missing or refused.
 
 use super::languages as other;
 use super::vocabulary::*;

@@ -93,7 +93,7 @@ mod tests {
             let verdict = classifier.classify(&evidence);
             let decides = match SIGNS.iter().find(|(signs, _)| signs == table) {
                 Some((_, clue)) => RuleMatcher::of(&evidence).has(*clue),
-                // It keeps the user's own session from the rows below it.
+                // This row keeps `session_expired`, which a later row of the table would change.
                 None if *table == Table::Owners && row.kind == crate::Kind::SessionExpired => {
                     evidence.has(Clue::PassedOn) && verdict.kind == row.kind
                 }

@@ -135,7 +135,7 @@ fn surroundings(context: &mut Context, at: usize) -> Neighbours {
                 Some(Secrecy::Always | Secrecy::Password) => !is_word || end > start + 4,
                 secrecy => secrecy == Some(Secrecy::Token) && !is_word,
             };
-            // A key that has its value beside it explains no other.
+            // A key with its own value does not mark other text nearby as a secret.
             let sign = end + usize::from(QUOTE.has(text.at(end)));
             let has_value = || Value::at(text, sign + 1).is_some_and(|it| it.end > it.start && !is_complaint(text, it));
             let is_hidden = || placeholder_end(text, start.wrapping_sub(1)).is_some();
@@ -172,7 +172,7 @@ pub fn quoted(context: &mut Context, quote: usize) -> Option<Redaction> {
     const TYPES: Words =
         words!("enum literal integer numeric float boolean uuid date timestamp eingabesyntax syntaxe sintaxis");
     let text = context.text;
-    // A field's key speaks for its value, and `b'…'` is Python's bytes.
+    // A field's value is judged by its key, and `b'…'` is Python's bytes.
     let (before, earlier) = (text.before(quote), text.at(quote.wrapping_sub(2)));
     if before == b' ' && earlier == b':' && QUOTE.has(text.before(quote - 2)) || before == b'b' && ALNUM.has(earlier) {
         return None;

@@ -59,7 +59,7 @@ fn names_query(text: Text, verb_end: usize) -> bool {
 /// A statement is told by this many bytes.
 const REACH: usize = 400;
 
-/// Whether no companion is in reach. In a run of one verb, one long look answers for many.
+/// Whether a repeated verb has none of its `companions` nearby. One long search answers for the next repeats too.
 fn is_known_alone(context: &mut Context, at: usize, verb: Word, companions: Words) -> bool {
     if context.lone_verb.is_some_and(|(lone, until)| lone == verb && at < until) {
         return true;
