@@ -78,7 +78,7 @@ def create_app(provider_url: str, key: str) -> FastAPI:
 
         async def lines() -> AsyncIterator[str]:
             async for event in events:
-                if event.type == "content_block_delta":
+                if event.type == "content_block_delta" and event.delta.type == "text_delta":
                     yield json.dumps({"text": event.delta.text}) + "\n"
             yield '{"type": "done"}\n'
 
