@@ -40,13 +40,15 @@ function scan(
   return withEngine(
     settings,
     (engine, instance) => {
-      let at = engine.redactions(instance.input, instance.write(text)) >>> 2;
+      let at = engine.redactions(instance.input, instance.write(text), text.length) >>> 2;
       if (at === 0) return true;
-      const word = (offset: number): number => instance.words[at + offset] as number;
-      for (let left = word(0); left > 0; left--, at += 3) {
-        const number = word(3);
-        const rule = (rules[number] ??= [instance.api.rule(number, true), instance.api.rule(number, false)]);
-        visit(word(1), word(2), rule[0], rule[1]);
+      for (let left = instance.words[at] as number; left > 0; left--, at += 3) {
+        const { words, api } = instance;
+        const start = words[at + 1] as number;
+        const end = words[at + 2] as number;
+        const number = words[at + 3] as number;
+        const rule = (rules[number] ??= [api.rule(number, true), api.rule(number, false)]);
+        visit(start, end, rule[0], rule[1]);
       }
       return true;
     },

@@ -127,6 +127,16 @@ impl<'a> Text<'a> {
     /// The end of the run of `set` that starts at `from`.
     pub fn skip(self, from: usize, set: &Set) -> usize {
         let mut at = from;
+        // Four at a time and without a branch, since a run's end is hard to predict.
+        while let Some((_, [a, b, c, d, ..])) = self.0.split_at_checked(at) {
+            let one = set.has(*a) as usize;
+            let two = one & set.has(*b) as usize;
+            let three = two & set.has(*c) as usize;
+            if three & set.has(*d) as usize == 0 {
+                return at + one + two + three;
+            }
+            at += 4;
+        }
         while at < self.0.len() && set.has(self.0[at]) {
             at += 1;
         }

@@ -47,22 +47,13 @@ pub struct Context<'a> {
     /// A verb of SQL that begins no statement before this position.
     pub lone_verb: Option<(Word, usize)>,
     pub neighbours: Neighbours,
-    /// An escape stands outside the findings.
-    pub is_encoded: bool,
-    /// A place in each line that may read differently once the text is decoded, or its findings are replaced.
+    /// The first escape of each line outside the findings, and the places that were noted by `rescan`.
     pub rescan_offsets: Vec<usize>,
 }
 
 impl Context<'_> {
-    /// Notes that something at `at` was let pass because of an escape, or of words that another finding may take away.
+    /// Notes that something at `at` was let pass because of words that another finding may take away.
     pub fn rescan(&mut self, at: usize) {
-        let is_noted = self
-            .rescan_offsets
-            .last()
-            .is_some_and(|&last| last <= at && self.text.until(at).skip_to(last, b'\n', b'\n') == at);
-        if is_noted {
-            self.rescan_offsets.pop();
-        }
         self.rescan_offsets.push(at);
     }
 }

@@ -25,14 +25,14 @@ pub use safe_text::SafeText;
 pub(crate) use view::{entity_at, respaced, uncoloured};
 
 use crate::base::model::ConfigError;
-use crate::base::text::{GRAPHIC, NAME, SPACE, Text, part};
+use crate::base::text::{GRAPHIC, NAME, SPACE, Text};
 use crate::base::words::folded;
 use context::{Choices, Context};
 use detect::keys::{Secrecy, secrecy};
 use ranges::{is_apart, merge, passages, tidy};
 use rule::RuleGroup::{Credentials, Network, Paths, Personal, Sql};
 use std::{fmt, ops::Range, sync::Arc};
-use view::View;
+use view::{UNENCODED, View};
 
 /// Longer text is replaced as a whole by `[input too large]`.
 pub const MAX_TEXT_BYTES: usize = 4 << 20;
@@ -140,17 +140,20 @@ impl Sanitizer {
 
     /// The ranges that [`sanitize`](Self::sanitize) replaces: in order, apart, and on character boundaries.
     pub fn redactions(&self, text: &str) -> Vec<Redaction> {
+        self.redactions_in(text.as_bytes())
+    }
+
+    /// The same for UTF-8 that need not be checked again.
+    pub(crate) fn redactions_in(&self, text: &[u8]) -> Vec<Redaction> {
         self.redactions_with(self.choices(), text)
     }
 
-    fn redactions_with(&self, choices: Choices, text: &str) -> Vec<Redaction> {
-        let source = Text(text.as_bytes());
-        let is_long = text.len() > MAX_PASSAGE_BYTES && !self.has_own_rules();
-        let first = (text.len() <= MAX_TEXT_BYTES).then(|| look(choices, source));
-        let settled =
-            first.and_then(|it| if is_long { self.settle_by_passage(text, it) } else { self.settle(text, it) });
+    fn redactions_with(&self, choices: Choices, text: &[u8]) -> Vec<Redaction> {
+        let (text, is_long) = (Text(text), text.len() > MAX_PASSAGE_BYTES && !self.has_own_rules());
+        let settle = if is_long { Self::settle_by_passage } else { Self::settle };
+        let settled = (text.len() <= MAX_TEXT_BYTES).then(|| settle(self, &mut look(choices, text))).flatten();
         let mut found = settled.unwrap_or_else(|| vec![Redaction { start: 0, end: text.len(), rule: Rule::TooLarge }]);
-        found.iter_mut().for_each(|it| keep_json_valid(source, it));
+        found.iter_mut().for_each(|it| keep_json_valid(text, it));
         found
     }
 
@@ -159,16 +162,16 @@ impl Sanitizer {
     }
 
     /// Taking text out can bring new neighbours together, so this looks at the result until nothing more shows.
-    fn settle(&self, text: &str, first: Context) -> Option<Vec<Redaction>> {
-        let (choices, is_plain) = (first.choices, first.rescan_offsets.is_empty() && !self.has_own_rules());
-        let mut found = self.find(first, MAX_LAYERS);
-        if found.is_empty() || is_plain && found.iter().all(|it| is_apart(Text(text.as_bytes()), it)) {
+    fn settle(&self, first: &mut Context) -> Option<Vec<Redaction>> {
+        let (choices, text) = (first.choices, first.text);
+        let (mut found, is_settled) = self.find(first, MAX_LAYERS);
+        if is_settled || found.is_empty() {
             return Some(tidy(text, found));
         }
         for _ in 1..MAX_ROUNDS {
             found = tidy(text, found);
-            let result = View::redacted(Text(text.as_bytes()), &found);
-            let more = self.find(look(choices, Text(&result.bytes)), MAX_LAYERS);
+            let result = View::redacted(text, &found);
+            let (more, _) = self.find(&mut look(choices, Text(&result.bytes)), MAX_LAYERS);
             if more.is_empty() {
                 return Some(found);
             }
@@ -178,33 +181,42 @@ impl Sanitizer {
     }
 
     /// Most of a long log is settled by the first look. Only the passages that are not get the further ones.
-    fn settle_by_passage(&self, text: &str, first: Context) -> Option<Vec<Redaction>> {
-        let mut more = Vec::new();
+    fn settle_by_passage(&self, first: &mut Context) -> Option<Vec<Redaction>> {
+        let (mut more, mut offsets) = (Vec::new(), first.rescan_offsets.iter().peekable());
         for Range { start, end } in passages(first.text, &first.found, &first.rescan_offsets) {
-            let passage = part(text, start, end);
-            let mut context = Context { choices: first.choices, text: Text(passage.as_bytes()), ..Context::default() };
+            let text = Text(first.text.slice(start, end));
+            let mut context = Context { choices: first.choices, text, ..Context::default() };
             let found = first.found[first.found.partition_point(|it| it.start < start)..].iter();
             for it in found.take_while(|it| it.end <= end) {
                 context.found.push(Redaction { start: it.start - start, end: it.end - start, ..*it });
             }
-            (context.is_encoded, context.rescan_offsets) = (true, vec![0]);
-            for it in self.settle(passage, context)? {
+            while let Some(at) = offsets.next_if(|&&at| at < end) {
+                context.rescan(at.saturating_sub(start));
+            }
+            for it in self.settle(&mut context)? {
                 more.push(Redaction { start: start + it.start, end: start + it.end, ..it });
             }
         }
-        Some(tidy(text, merge(self.find(first, 0), more)))
+        first.found.retain(|it| !is_in_placeholder(first.text, it));
+        Some(tidy(first.text, merge(std::mem::take(&mut first.found), more)))
     }
 
-    /// What one look has found, with what the app's own rules and each decoded layer add.
-    fn find(&self, Context { choices, text, mut found, is_encoded, .. }: Context, layers: usize) -> Vec<Redaction> {
+    /// What one look, the app's own rules and each decoded layer find, and whether a second look would be needless.
+    fn find(&self, context: &mut Context, layers: usize) -> (Vec<Redaction>, bool) {
+        let (choices, text, mut found) = (context.choices, context.text, std::mem::take(&mut context.found));
         if self.has_own_rules() {
             found = self.apply_own_rules(text, found);
         }
         found.retain(|it| !is_in_placeholder(text, it));
-        match (layers > 0 && (is_encoded || self.has_own_rules())).then(|| View::decoded(text)).flatten() {
-            Some(decoded) => decoded.merge_into(found, self.find(look(choices, Text(&decoded.bytes)), layers - 1)),
-            None => found,
+        let is_escape = |&at: &usize| !UNENCODED.has(text.peek(at));
+        let mut is_settled = !self.has_own_rules() && context.rescan_offsets.iter().all(is_escape);
+        let may_decode = layers > 0 && (self.has_own_rules() || context.rescan_offsets.iter().any(is_escape));
+        if let Some(decoded) = may_decode.then(|| View::decoded(text)).flatten() {
+            let (more, is_also_settled) = self.find(&mut look(choices, Text(&decoded.bytes)), layers - 1);
+            (found, is_settled) = (decoded.merge_into(found, more), is_settled && is_also_settled);
         }
+        is_settled = is_settled && found.iter().all(|it| is_apart(text, it));
+        (found, is_settled)
     }
 
     fn apply_own_rules(&self, text: Text, mut found: Vec<Redaction>) -> Vec<Redaction> {
@@ -238,10 +250,10 @@ impl Sanitizer {
 /// One pass of the built-in rules.
 fn look<'a>(choices: Choices<'a>, text: Text<'a>) -> Context<'a> {
     let Some(respaced) = View::respaced(text) else { return scan::scan(choices, text) };
-    let Context { found, is_encoded, mut rescan_offsets, .. } = scan::scan(choices, Text(&respaced.bytes));
+    let Context { found, mut rescan_offsets, .. } = scan::scan(choices, Text(&respaced.bytes));
     rescan_offsets.iter_mut().for_each(|at| *at = respaced.source_of(*at).start);
     let found = respaced.merge_into(Vec::new(), found);
-    Context { choices, text, found, is_encoded, rescan_offsets, ..Context::default() }
+    Context { choices, text, found, rescan_offsets, ..Context::default() }
 }
 
 /// A number, a list or an object in JSON gives way to a string.

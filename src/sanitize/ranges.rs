@@ -8,7 +8,7 @@ use std::ops::Range;
 /// the usual case, and spares the second look.
 pub fn is_apart(text: Text, it: &Redaction) -> bool {
     static OPENING: Set = SPACE.with("\0\"'`=([:>");
-    static CLOSING: Set = SPACE.with("\0\"'`.,:;)]}<");
+    static CLOSING: Set = SPACE.with("\0\"'`.,:;)]}<\\");
     match (it.rule, text.at(it.end)) {
         (Rule::StackFrame, after) => {
             (it.start == 0 || text.is_line_end(it.start)) && (matches!(after, b'\r' | b'\n') || it.end == text.len())
@@ -24,7 +24,7 @@ pub fn is_apart(text: Text, it: &Redaction) -> bool {
             OPENING.has(text.before(it.start))
                 && !(QUOTE.has(text.before(it.start)) && ALNUM.has(text.before(it.start - 1)))
                 && CLOSING.has(after)
-                && (after <= b' ' || !ALNUM.has(text.at(it.end + 1)))
+                && (after <= b' ' || !ALNUM.has(text.at(it.end + 1)) || text.has_any(it.end, "\\n|\\r"))
         }
     }
 }
@@ -67,12 +67,13 @@ pub fn passages(text: Text, found: &[Redaction], rescan_offsets: &[usize]) -> Ve
 }
 
 /// Adds a redaction that starts no earlier than, or reaches back over, those before it. Overlaps become one
-/// redaction under the rule of the widest.
+/// redaction under the rule of the widest. Among equals, `echoed-input` says least.
 pub fn push(list: &mut Vec<Redaction>, mut next: Redaction) {
+    let weight = |it: &Redaction| 2 * (it.end - it.start) + usize::from(it.rule != Rule::EchoedInput);
     // Frames that touch are one too.
     let reach = |it: &Redaction, next: Rule| it.end + usize::from(it.rule == Rule::StackFrame && next == it.rule);
     while let Some(last) = list.pop_if(|last| next.start < reach(last, next.rule)) {
-        let rule = if last.end - last.start >= next.end - next.start { last.rule } else { next.rule };
+        let rule = if weight(&last) >= weight(&next) { last.rule } else { next.rule };
         next = Redaction { start: last.start.min(next.start), end: last.end.max(next.end), rule };
     }
     list.push(next);
@@ -94,8 +95,8 @@ pub fn merge(first: Vec<Redaction>, second: Vec<Redaction>) -> Vec<Redaction> {
 }
 
 /// Widens each redaction to whole characters, and leaves no empty first line where frames opened the text.
-pub fn tidy(text: &str, mut found: Vec<Redaction>) -> Vec<Redaction> {
-    let (text, mut is_widened) = (Text(text.as_bytes()), false);
+pub fn tidy(text: Text, mut found: Vec<Redaction>) -> Vec<Redaction> {
+    let mut is_widened = false;
     for it in &mut found {
         let before = *it;
         it.start = text.skip_back(it.start + 1, &CONTINUATION, 3) - 1;

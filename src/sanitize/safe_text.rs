@@ -19,11 +19,14 @@ impl Sanitizer {
     /// The same for a log: stack frames stay with their paths, and quoted requests go. A secret in a frame is still hidden.
     pub(super) fn sanitize_for_logs(&self, text: &str) -> SafeText {
         let choices = Choices { hides_bodies: true, ..self.choices() };
-        let mut found = self.redactions_with(choices, text);
+        let mut found = self.redactions_with(choices, text.as_bytes());
         let count = found.len();
         found.retain(|it| it.rule != Rule::StackFrame);
         if found.len() < count {
-            found = merge(found, self.redactions_with(choices.without(&[RuleGroup::Stacks, RuleGroup::Paths]), text));
+            found = merge(
+                found,
+                self.redactions_with(choices.without(&[RuleGroup::Stacks, RuleGroup::Paths]), text.as_bytes()),
+            );
         }
         SafeText::new(text, &found)
     }

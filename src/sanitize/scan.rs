@@ -22,7 +22,7 @@ const LONGEST_SHAPE: usize = 31;
 /// An inverted index of the table's triggers: from a byte or word of the text to the rows to try.
 #[derive(Clone, Copy)]
 struct Index {
-    /// By the byte before a mark or a word, by the mark or the word's first byte, and by the byte after a mark.
+    /// By the byte before a mark or a word, by the mark or the word's first byte, and by the byte after it.
     before: [Rows; 256],
     first: [Rows; 256],
     after: [Rows; 256],
@@ -51,7 +51,9 @@ const fn add_bytes(table: &mut [Rows; 256], bytes: &Set, row: Rows) {
 impl Index {
     const fn add(&mut self, trigger: &Trigger, row: Rows) {
         match trigger {
-            Trigger::Words(list) => {
+            Trigger::Words(before, list, after) => {
+                add_bytes(&mut self.before, before, row);
+                add_bytes(&mut self.after, after, row);
                 let mut listed = Listed::new(std::slice::from_ref(list));
                 while let Some((_, word)) = listed.next() {
                     assert!(word.len() >= 2, "a word has at least two letters");
@@ -59,7 +61,7 @@ impl Index {
                 }
             }
             Trigger::TokenPrefix => self.token_prefix |= row,
-            Trigger::Shape { before, first, shortest } => {
+            Trigger::Shape(before, first, shortest) => {
                 assert!(*shortest <= LONGEST_SHAPE);
                 add_bytes(&mut self.before, before, row);
                 add_bytes(&mut self.first, first, row);
@@ -69,7 +71,7 @@ impl Index {
                     length += 1;
                 }
             }
-            Trigger::Mark { before, mark, after } => {
+            Trigger::Mark(before, mark, after) => {
                 add_bytes(&mut self.before, before, row);
                 add_bytes(&mut self.first, mark, row);
                 add_bytes(&mut self.after, after, row);
@@ -116,7 +118,7 @@ pub fn scan<'a>(choices: Choices<'a>, text: Text<'a>) -> Context<'a> {
 #[inline(never)]
 fn pass(context: &mut Context, enabled: [Rows; INDEXES]) {
     let (text, prefixes) = (context.text, &*prefixes::INDEX);
-    let mut at = 0;
+    let (mut at, mut noted_until) = (0, 0);
     while at < text.len() {
         let (start, byte, before) = (at, text.0[at], text.peek(at.wrapping_sub(1)) as usize);
         at += 1;
@@ -131,8 +133,9 @@ fn pass(context: &mut Context, enabled: [Rows; INDEXES]) {
             let may_be_token = prefixes.may_begin(opening) && (length > tokens::MIN_BODY || next != b' ');
             let length = if length < LONGEST_SHAPE { length } else { LONGEST_SHAPE };
             at = ask(context, &enabled, start, at, |index| {
-                let shaped = index.first[byte as usize] & index.before[before] & index.length[length];
-                shaped | index.words[slot] | if may_be_token { index.token_prefix } else { 0 }
+                let shaped = index.first[byte as usize] & index.length[length];
+                let named = index.words[slot] & index.after[next as usize];
+                (shaped | named) & index.before[before] | if may_be_token { index.token_prefix } else { 0 }
             });
             // Skip the space after a word, since no row is triggered there.
             at += (text.peek(at) == b' ' && text.peek(at - 1) < 0x80) as usize;
@@ -140,13 +143,13 @@ fn pass(context: &mut Context, enabled: [Rows; INDEXES]) {
         }
         let after = text.peek(at) as usize;
         at = ask(context, &enabled, start, at, |it| it.first[byte as usize] & it.before[before] & it.after[after]);
-        if !UNENCODED.has(byte) && is_encoded(text, start) {
-            context.is_encoded = true;
-            context.rescan(start);
-            if byte == 0x1b {
-                // A colour code may be all that parts two words, and its last letter begins neither.
-                at = ansi_end(text, start).unwrap_or(at);
-            }
+        if !UNENCODED.has(byte) && start >= noted_until && is_encoded(text, start) {
+            context.rescan_offsets.push(start);
+            noted_until = text.skip_to(start, b'\n', b'\n');
+        }
+        if byte == 0x1b {
+            // A colour code may be all that parts two words, and its last letter begins neither.
+            at = ansi_end(text, start).unwrap_or(at);
         }
     }
 }
@@ -191,7 +194,7 @@ mod tests {
             &mut context,
             std::array::from_fn(|at| !row.filter(|row| row / 64 == at).map_or(0, |row| 1 << (row % 64))),
         );
-        String::from_utf8(View::redacted(context.text, &tidy(text, context.found)).bytes).unwrap()
+        String::from_utf8(View::redacted(context.text, &tidy(context.text, context.found)).bytes).unwrap()
     }
 
     #[test]

@@ -8,7 +8,7 @@ use super::detect::{
     sql_values, stacks, tokens, tracebacks, urls,
 };
 use super::rule::{Redaction, RuleGroup, RuleGroup::*};
-use crate::base::text::{ALNUM, DIGIT, GRAPHIC, LETTER, NAME, QUOTE, SPACE, Set};
+use crate::base::text::{ALNUM, BLANK, DIGIT, GRAPHIC, LETTER, NAME, QUOTE, SPACE, Set};
 
 /// Looks at one position. A finding may begin before it or after it.
 pub type Detector = fn(&mut Context, usize) -> Option<Redaction>;
@@ -16,31 +16,23 @@ pub type Detector = fn(&mut Context, usize) -> Option<Redaction>;
 /// Where a detector is asked. A word is a run of ASCII letters and digits.
 #[expect(clippy::large_enum_variant, reason = "no trigger exists at run time")]
 pub enum Trigger {
-    /// At one of these words, in any case. The index is a hash, so the detector checks the word again.
-    Words(&'static str),
+    /// At one of these words, in any case, between these two. The index is a hash, so the detector checks the word.
+    Words(Set, &'static str, Set),
     /// At a word that may begin with a token's prefix.
     TokenPrefix,
     /// At any word with this byte before it, this first byte and at least this length.
-    Shape { before: Set, first: Set, shortest: usize },
+    Shape(Set, Set, usize),
     /// At any other byte, between these two. The detector relies on all three.
-    Mark { before: Set, mark: Set, after: Set },
+    Mark(Set, Set, Set),
 }
-use Trigger::{TokenPrefix, Words};
+use Trigger::{Shape, TokenPrefix, Words};
 
 /// An id, a group, a trigger, a detector, and an example: a text that needs this row, and what it becomes.
 #[cfg_attr(not(test), expect(dead_code, reason = "ids and examples are for the tests"))]
 pub struct Row(pub &'static str, pub RuleGroup, pub Trigger, pub Detector, pub [&'static str; 2]);
 
-const fn shape(before: Set, first: Set, shortest: usize) -> Trigger {
-    Trigger::Shape { before, first, shortest }
-}
-
 const fn mark(before: Set, marks: &str, after: Set) -> Trigger {
-    Trigger::Mark { before, mark: Set::of(marks), after }
-}
-
-const fn one_of(bytes: &str) -> Set {
-    Set::of(bytes)
+    Trigger::Mark(before, Set::of(marks), after)
 }
 
 const ANY: Set = Set::of("").with_range(0, 0xff);
@@ -48,64 +40,64 @@ const WIDE: Set = Set::of("").with_range(0x80, 0xff);
 const KEY_END: Set = NAME.with("\"'`] \t").with_range(0x80, 0xff);
 const BEFORE_PATH: Set = SPACE.with("\0\"'`([{=:,;|>@~IL").with_range(0x80, 0xff);
 /// `|`, or the first byte of `│`.
-const BAR: Trigger = Trigger::Mark { before: LETTER.with(" "), mark: one_of("|").with_range(0xe2, 0xe2), after: ANY };
+const BAR: Trigger = Trigger::Mark(LETTER.with(" "), Set::of("|").with_range(0xe2, 0xe2), ANY);
 
 #[rustfmt::skip]
 pub const ROWS: &[Row] = &[
     Row("token-prefix", Tokens, TokenPrefix, tokens::at_prefix,
         ["with hf_‹a12›", "with [secret]"]),
-    Row("ipv4", Network, shape(ANY, one_of("1"), 2), network::ipv4,
+    Row("ipv4", Network, Shape(ANY, Set::of("1"), 2), network::ipv4,
         ["to 10.0.3.17:5432", "to [ip]:5432"]),
-    Row("aws-account", Network, shape(ANY, DIGIT, 12), accounts::aws_number,
+    Row("aws-account", Network, Shape(ANY, DIGIT, 12), accounts::aws_number,
         ["‹d12›.dkr.ecr.aws", "[account].dkr.ecr.aws"]),
-    Row("glued-token", Tokens, shape(ANY, ALNUM, 20), tokens::in_long_word,
+    Row("glued-token", Tokens, Shape(ANY, ALNUM, 20), tokens::in_long_word,
         ["keyAIza‹a35›", "key[secret]"]),
-    Row("glued-prefix", Tokens, shape(one_of("-_"), ALNUM, 8), tokens::in_long_word,
+    Row("glued-prefix", Tokens, Shape(Set::of("-_"), ALNUM, 8), tokens::in_long_word,
         ["keyxoxb-‹d12›-‹d13›-‹a12›", "key[secret]"]),
-    Row("token-form", Tokens, shape(ANY, ALNUM, 15), tokens::by_form,
+    Row("token-form", Tokens, Shape(ANY, ALNUM, 15), tokens::by_form,
         ["with ‹h32›.‹a16›", "with [secret]"]),
-    Row("card", Personal, shape(ANY, one_of("23456"), 4), personal::card,
+    Row("card", Personal, Shape(ANY, Set::of("23456"), 4), personal::card,
         ["4242 4242 4242 4242 was declined", "[card] was declined"]),
-    Row("wide-name-glued", Credentials, shape(WIDE, ALNUM, 1), sentences::after_wide_name,
+    Row("wide-name-glued", Credentials, Shape(WIDE, ALNUM, 1), sentences::after_wide_name,
         ["密码是‹a16›，不对", "密码是[secret]，不对"]),
-    Row("bare-word", Credentials, shape(one_of(" (<>"), ALNUM, 10), echoes::bare_word,
+    Row("bare-word", Credentials, Shape(Set::of(" (<>"), ALNUM, 10), echoes::bare_word,
         ["unexpected ‹a16› at 3", "unexpected [value] at 3"]),
 
-    Row("at-frame", Stacks, Words("at"), stacks::at_frame,
+    Row("at-frame", Stacks, Words(ANY, "at", BLANK), stacks::at_frame,
         ["Error\n    at run (node:internal/main:3:9)", "Error"]),
-    Row("python-frame", Stacks, Words("file"), tracebacks::frame,
+    Row("python-frame", Stacks, Words(ANY, "file", BLANK), tracebacks::frame,
         ["  File \"a.py\", line 3, in f\n    g()\nKeyError", "KeyError"]),
-    Row("traceback", Stacks, Words("traceback"), tracebacks::heading,
+    Row("traceback", Stacks, Words(ANY, "traceback", ANY), tracebacks::heading,
         ["╭─ Traceback (most recent call last) ─╮\n│ x = 1 │\n╰─╯\nKeyError", "KeyError"]),
-    Row("stack-heading", Stacks, Words("goroutine stack"), stacks::heading,
+    Row("stack-heading", Stacks, Words(ANY, "goroutine stack", ANY), stacks::heading,
         ["panic\ngoroutine 1 [running]:", "panic"]),
-    Row("jdbc", Urls, Words("jdbc"), urls::jdbc,
+    Row("jdbc", Urls, Words(ANY, "jdbc", ANY), urls::jdbc,
         ["no driver for jdbc:h2:mem:shop", "no driver for [database_url]"]),
-    Row("webhook-path", Urls, Words("services workflows triggers webhooks hook"), urls::webhook_path,
+    Row("webhook-path", Urls, Words(Set::of("/"), "services workflows triggers webhooks hook", ANY), urls::webhook_path,
         ["with url: /services/T0‹c9›/B0‹c9›/‹a24›", "with url: /services/[secret]"]),
-    Row("scheme", Credentials, Words("bearer basic"), judge::scheme,
+    Row("scheme", Credentials, Words(ANY, "bearer basic", BLANK), judge::scheme,
         ["sent Bearer ‹h32›", "sent Bearer [secret]"]),
-    Row("sentence", Credentials, Words(sentences::NAMES), sentences::after_name,
+    Row("sentence", Credentials, Words(ANY, sentences::NAMES, BLANK.with("/").with_range(0xc3, 0xc3)), sentences::after_name,
         ["the key is ‹h32›", "the key is [secret]"]),
-    Row("echo", Credentials, Words(echoes::NAMES), echoes::after_name,
+    Row("echo", Credentials, Words(ANY, echoes::NAMES, ANY), echoes::after_name,
         ["[type=int_type, input_value='my notes', input_type=str]", "[type=int_type, input_value='[value]', input_type=str]"]),
-    Row("body", Credentials, Words(echoes::BODIES), echoes::body,
+    Row("body", Credentials, Words(ANY, echoes::BODIES, QUOTE), echoes::body,
         ["sent {'prompt': 'my notes'}", "sent {'prompt': '[value]'}"]),
-    Row("log-arguments", Credentials, Words("arguments"), echoes::log_arguments,
+    Row("log-arguments", Credentials, Words(ANY, "arguments", ANY), echoes::log_arguments,
         ["Message: 'from %s to %s'\nArguments: ('ana',)", "Message: 'from %s to %s'\nArguments: [value]"]),
-    Row("account-name", Network, Words(accounts::NAMES), accounts::after_name,
+    Row("account-name", Network, Words(ANY, accounts::NAMES, ANY), accounts::after_name,
         ["account ‹d12› is closed", "account [account] is closed"]),
-    Row("account-prefix", Network, Words("org proj acct wrkspc"), accounts::prefixed,
+    Row("account-prefix", Network, Words(ANY, "org proj acct wrkspc", Set::of("-_")), accounts::prefixed,
         ["for proj_‹a24›", "for [account]"]),
-    Row("unresolved-host", Network, Words("getaddrinfo translate"), network::unresolved,
+    Row("unresolved-host", Network, Words(ANY, "getaddrinfo translate", ANY), network::unresolved,
         ["getaddrinfo ENOTFOUND billing", "getaddrinfo ENOTFOUND [host]"]),
-    Row("ec2-name", Network, Words("ip"), network::address_name,
+    Row("ec2-name", Network, Words(ANY, "ip", Set::of("-")), network::address_name,
         ["on ip-10-0-3-17", "on [host]"]),
-    Row("statement", Sql, Words(sql::VERBS), sql::statement,
+    Row("statement", Sql, Words(ANY, sql::VERBS, SPACE), sql::statement,
         ["failed: SELECT a FROM b", "failed: [sql]"]),
-    Row("statement-line", Sql, Words("line"), sql::numbered_line,
+    Row("statement-line", Sql, Words(ANY, "line", BLANK), sql::numbered_line,
         ["LINE 1: ...ame = 'ana' andd", "LINE 1: [sql]"]),
-    Row("sql-values", Sql, Words(sql_values::NAMES), sql_values::after_name,
+    Row("sql-values", Sql, Words(ANY, sql_values::NAMES, ANY), sql_values::after_name,
         ["Duplicate entry 'ana' for key 1", "Duplicate entry '[values]' for key 1"]),
 
     Row("frame-line", Stacks, mark(ANY, "\n", DIGIT.with(" \t.-[")), stacks::line,
@@ -114,9 +106,9 @@ pub const ROWS: &[Row] = &[
         ["Error\nmap@[native code]", "Error"]),
     Row("php-frame", Stacks, mark(ANY, "#", DIGIT), stacks::php_frame,
         ["Error\n#2 {main}", "Error"]),
-    Row("url", Urls, mark(ALNUM, ":", one_of("/")), urls::at_scheme,
+    Row("url", Urls, mark(ALNUM, ":", Set::of("/")), urls::at_scheme,
         ["to redis://cache.example.com/0", "to [database_url]"]),
-    Row("url-host", Network, mark(LETTER, ":", one_of("/")), network::url_host,
+    Row("url-host", Network, mark(LETTER, ":", Set::of("/")), network::url_host,
         ["http://billing:8080/v1", "http://[host]:8080/v1"]),
     Row("ipv6", Network, mark(ALNUM, ":", ALNUM.with(":")), network::ipv6,
         ["to fd12:3456::1", "to [ip]"]),
@@ -140,15 +132,15 @@ pub const ROWS: &[Row] = &[
         ["<Password>open sesame</Password>", "<Password>[secret]</Password>"]),
     Row("cell", Credentials, BAR, markup::cell,
         ["| API key | ‹h32› |", "| API key | [secret] |"]),
-    Row("private-key", Tokens, mark(ANY, "-", one_of("-")), private_keys::at_armour,
+    Row("private-key", Tokens, mark(ANY, "-", Set::of("-")), private_keys::at_armour,
         ["bad ‹a64›\n-----END PRIVATE KEY-----", "bad [private_key]"]),
     Row("flag", Credentials, mark(QUOTE.with(" "), "-", LETTER.with("-")), flags::flag,
         ["mysql -phunter shop", "mysql -p[secret] shop"]),
-    Row("entra-secret", Tokens, mark(one_of("Q"), "~", ANY), tokens::entra_secret,
+    Row("entra-secret", Tokens, mark(Set::of("Q"), "~", ANY), tokens::entra_secret,
         ["sent abc8Q~‹a9›.‹a9›-‹a14›", "sent [secret]"]),
     Row("crypt-hash", Tokens, mark(ANY, "$", ALNUM.with("$")), tokens::password_hash,
         ["for $2b$12$‹a53›", "for [secret]"]),
-    Row("ldap-hash", Tokens, mark(ANY, "{", one_of("S")), tokens::password_hash,
+    Row("ldap-hash", Tokens, mark(ANY, "{", Set::of("S")), tokens::password_hash,
         ["for {SSHA}‹a32›", "for [secret]"]),
     Row("slash-path", Paths, mark(BEFORE_PATH, "/", ANY.without("/ ")), paths::at_slash,
         ["open /srv/app/.env: denied", "open [path]: denied"]),
@@ -160,14 +152,14 @@ pub const ROWS: &[Row] = &[
         ["for ana@example.com", "for [email]"]),
     Row("phone", Personal, mark(QUOTE.with(" (=:\0"), "+", DIGIT), personal::phone,
         ["to +1 (202) 555-0143.", "to [phone]."]),
-    Row("host", Network, Words(network::ENDINGS), network::host,
+    Row("host", Network, Words(Set::of("."), network::ENDINGS, ANY), network::host,
         ["to llm.internal", "to [host]"]),
-    Row("statement-caret", Sql, mark(one_of(" -"), "^", SPACE.with("\0\"-")), sql::above_caret,
+    Row("statement-caret", Sql, mark(Set::of(" -"), "^", SPACE.with("\0\"-")), sql::above_caret,
         ["ZEILE 1: ...ame = 'ana' andd\n     ^", "ZEILE 1: [sql]\n     ^"]),
     Row("failing-row", Sql, mark(WIDE.with(" \""), "(", ANY), sql_values::failing_row,
         ["Fehlgeschlagene Zeile enthält (7, ana).", "Fehlgeschlagene Zeile enthält ([values])."]),
-    Row("statement-values", Sql, mark(QUOTE, ",", one_of(" ")), sql_values::beside_statement,
+    Row("statement-values", Sql, mark(QUOTE, ",", Set::of(" ")), sql_values::beside_statement,
         ["('SELECT a FROM b', ('ana', 7))", "('[sql]', ([values]))"]),
-    Row("key-values", Sql, mark(one_of(")"), "=", one_of("(")), |context, at| sql_values::row(context, at + 2),
+    Row("key-values", Sql, mark(Set::of(")"), "=", Set::of("(")), |context, at| sql_values::row(context, at + 2),
         ["Ya existe la llave (login)=(ana).", "Ya existe la llave (login)=([values])."]),
 ];

@@ -28,13 +28,9 @@ pub struct View {
 }
 
 impl View {
-    fn with_room(source: Text, edits: usize) -> Self {
-        Self { bytes: Vec::with_capacity(source.len() + 16), edits: Vec::with_capacity(edits) }
-    }
-
     /// `source` with each redaction replaced by its placeholder.
     pub fn redacted(source: Text, redactions: &[Redaction]) -> Self {
-        let mut view = Self::with_room(source, redactions.len());
+        let mut view = Self { bytes: Vec::with_capacity(source.len() + 16), edits: Vec::new() };
         for redaction in redactions {
             view.replace(source, redaction.start, redaction.end, redaction.rule.placeholder().as_bytes());
         }
@@ -65,7 +61,7 @@ impl View {
                 at = next(source, at + 1);
                 continue;
             };
-            let view = view.get_or_insert_with(|| Self::with_room(source, 16));
+            let view = view.get_or_insert_with(|| Self { bytes: Vec::with_capacity(source.len()), edits: Vec::new() });
             match plain {
                 Plain::Text(text) => view.replace(source, at, end, text.as_bytes()),
                 Plain::Byte(byte) => view.replace(source, at, end, &[byte]),

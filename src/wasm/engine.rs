@@ -46,8 +46,8 @@ impl Engine {
 
     /// The address of a count, then a start, an end and a rule for each redaction, in UTF-16 offsets; null for none.
     /// JavaScript splices its own string by them, so no text is copied back.
-    pub fn redactions(&self, input: &mut Input, length: usize) -> *const u32 {
-        let redactions = self.0.sanitizer.redactions(input.text(length));
+    pub fn redactions(&self, input: &mut Input, length: usize, utf16_length: usize) -> *const u32 {
+        let redactions = self.0.sanitizer.redactions_in(input.bytes(length));
         if redactions.is_empty() {
             return std::ptr::null();
         }
@@ -57,7 +57,7 @@ impl Engine {
         let (mut bytes, mut units) = (0, 0);
         for it in redactions {
             for offset in [it.start, it.end] {
-                units += input.utf16_length(bytes, offset);
+                units = if length == utf16_length { offset as u32 } else { units + input.utf16_length(bytes, offset) };
                 bytes = offset;
                 output.push(units);
             }

@@ -31,8 +31,12 @@ impl Input {
 
 impl Input {
     /// The first `length` bytes. JavaScript writes only whole strings.
+    pub(super) fn bytes(&self, length: usize) -> &[u8] {
+        self.bytes.get(..length).unwrap_or_default()
+    }
+
     pub(super) fn text(&self, length: usize) -> &str {
-        self.bytes.get(..length).and_then(|bytes| std::str::from_utf8(bytes).ok()).unwrap_or_default()
+        std::str::from_utf8(self.bytes(length)).unwrap_or_default()
     }
 
     pub(super) fn utf16_length(&self, start: usize, end: usize) -> u32 {

@@ -177,6 +177,9 @@ test("under a secret's name, placeholders and complaints stay", () => {
     'password=${DB_PASSWORD} token=<token> secret=**** pwd=%s api_key="your-api-key" pass=[REDACTED]',
     '{"text":"Enter the password: ","next":1}',
     "GET /login?password=&next=1",
+    "usage: app [-h] --password PASSWORD [--verbose]",
+    "option --oauth2-bearer: requires parameter",
+    "expected login(token: bytes = b'')",
   ]) {
     assert.equal(sanitize(text), text);
   }
@@ -217,6 +220,8 @@ test("a value that stands away from its key is hidden if the error names a secre
     "'@' is too short\n\nOn instance['#']",
     "Path `#` (`@`, length 9) is shorter than the minimum",
     "- name: #\n  value: @",
+    "bad numeric config value '@' for '#': invalid unit",
+    '# must be a `array` type, but the final value was: `"@"`.',
   ]) {
     const [named, harmless] = ["db.password", "db.region"].map((key) =>
       form.replace("#", key).replace("@", "baku-zo42"),
@@ -227,6 +232,27 @@ test("a value that stands away from its key is hidden if the error names a secre
   }
   assert.doesNotMatch(sanitize(`Failed to parse: 'ana:${password}'`), new RegExp(password));
   assert.equal(sanitize("model 'llama3:70b-instruct' not found"), "model 'llama3:70b-instruct' not found");
+});
+
+test("generated text with no label is hidden without a word of complaint", () => {
+  const value = "q7Zt2Lx9Kd4Vb8Rm";
+  for (const form of ["KeyError: '@'", "+ '@'", "declare: @ x: division by 0", "Unknown option `@`"]) {
+    assert.equal(sanitize(form.replace("@", value)), form.replace("@", "[value]"));
+  }
+  for (const form of ['{"ids":["@", "@"]}', "{ userId: '@' }", "Page(cursor='@')", "see trace @"]) {
+    assert.equal(sanitize(form.replaceAll("@", value)), form.replaceAll("@", value));
+  }
+  assert.equal(sanitize(`Cannot convert ${secret("hex32")} to a BigInt`), "Cannot convert [value] to a BigInt");
+  assert.equal(sanitize(`<b>Password:</b> ${value}`), "<b>Password:</b> [secret]");
+});
+
+test("a path stays only if each of its names is on every machine", () => {
+  for (const path of ["/etc/group", "/usr/local/bin/", "/usr/bin/env", "/var/log", "/proc/1/fd"]) {
+    assert.equal(sanitize(`cannot open ${path}.`), `cannot open ${path}.`);
+  }
+  for (const path of ["/etc/acme.conf", "/usr/bin/acme", "/var/log/acme/env", "/home/ana", "/dev/shm/acme"]) {
+    assert.equal(sanitize(`cannot open ${path}.`), "cannot open [path].");
+  }
 });
 
 test("a token is found behind a letter, and a Slack trigger's path without its host", () => {
@@ -260,6 +286,8 @@ test("sentences, headings and ids that resemble secrets stay", () => {
     "Report bugs to <bugs@lists.example.org>.",
     "could not start /bin/sh: expected /dev/null",
     "cannot convert 'Float32Array' to 'getElementByID'",
+    "Failed system call was MapViewOfFileEx.",
+    "<Connection object at 0x000002D14F01A8D0>",
     "Invalid enum value. Expected 'user' | 'assistant', received 'system'",
     "[type=int_parsing, input_value='abc', input_type=str]",
     `Invalid request id '${password}'`,

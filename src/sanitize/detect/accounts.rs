@@ -27,13 +27,12 @@ pub fn after_name(context: &mut Context, at: usize) -> Option<Redaction> {
         start = skip_gap(end);
     }
     let end = text.until(start + 64).skip(start, &NAME);
-    let id = text.slice(start, end);
     // An app's own `/projects/<uuid>` is a route.
     let is_id = text.has_any(start, "org-|org_|proj_") && start > name_end
-        || text.skip(start, &DIGIT) == end && (10..=13).contains(&id.len())
+        || text.skip(start, &DIGIT) == end && (10..=13).contains(&(end - start))
         || text.has(end, "/locations/")
         || text.has_any(end, "/secrets/|/topics/|/databases/") && text.has(at, "projects/")
-        || !text.has(at, "project") && looks_random(id, 24);
+        || !text.has(at, "project") && looks_random(text.slice(start, end), 24);
     is_id.then(|| Rule::AccountId.hides(start, text.skip(end, &NAME)))?
 }
 

@@ -1,6 +1,6 @@
 //! Input that an error repeats. No key names it, and it may be anything that a user typed or a setting held.
 
-use super::harmless::{is_complaint, is_english, is_placeholder};
+use super::harmless::{is_common, is_complaint, is_english, is_placeholder};
 use super::keys::{MAX_KEY, Secrecy, secrecy};
 use super::prelude::*;
 use super::tokens;
@@ -47,7 +47,7 @@ pub fn after_name(context: &mut Context, at: usize) -> Option<Redaction> {
         let (start, end) = (start + inset, found.end - inset);
         return Rule::EchoedInput.hides(start, end).filter(|_| !is_placeholder(text, start, end));
     }
-    let value = Value::at(text, start)?;
+    let value = Value::at(text, start + usize::from(text.has(start, "`\"")))?;
     let sample = value.sample(text);
     let has_own_line = text.has(at, "value:") && text.ends_line(value.end);
     let is_data = has_own_line || value.has(text, &DIGIT) || text.has(at, "values") && text.has(value.end, " and ");
@@ -133,13 +133,14 @@ fn surroundings(context: &mut Context, at: usize) -> Neighbours {
             let is_word = matches!(text.at(end), b' ' | 0xc3) && text.skip(start + 1, &SMALL) == end;
             let is_key = match secrecy(&context.choices, text, start.max(end.saturating_sub(MAX_KEY)), end) {
                 Some(Secrecy::Always | Secrecy::Password) => !is_word || end > start + 4,
-                secrecy => secrecy == Some(Secrecy::Token) && !is_word,
+                secrecy => secrecy == Some(Secrecy::Token) && (!is_word || text.has(end, " must ")),
             };
             // A key with its own value does not mark other text nearby as a secret.
             let sign = end + usize::from(QUOTE.has(text.at(end)));
-            let has_value = || Value::at(text, sign + 1).is_some_and(|it| it.end > it.start && !is_complaint(text, it));
+            let is_value = |it: Value| it.end > it.start && !is_complaint(text, it) && !is_common(it.sample(text));
+            let has_value = || matches!(text.at(sign), b'=' | b':') && Value::at(text, sign + 1).is_some_and(is_value);
             let is_hidden = || placeholder_end(text, start.wrapping_sub(1)).is_some();
-            if is_key && !is_hidden() && !(matches!(text.at(sign), b'=' | b':') && has_value()) {
+            if is_key && !is_hidden() && !has_value() {
                 seen.secret = Some(start);
             }
         }
@@ -179,8 +180,7 @@ pub fn quoted(context: &mut Context, quote: usize) -> Option<Redaction> {
     }
     let mut value = Value::new(text, quote + 1 + usize::from(text.at(quote + 1) == b' '), text.at(quote));
     value.end = text.trim_end(value.start, value.end, &BLANK);
-    let is_in_sentence = before == b' ' && LETTER.has(earlier);
-    let is_key = !is_in_sentence && text.has(value.end, "\":");
+    let is_key = !(before == b' ' && LETTER.has(earlier)) && text.has(value.end, "\":");
     if value.end < value.start + 6 || is_key || placeholder_end(text, value.start).is_some() {
         return None;
     }
@@ -193,7 +193,7 @@ pub fn quoted(context: &mut Context, quote: usize) -> Option<Redaction> {
     if is_login && !text.has(value.start, "data:") && secrecy(&context.choices, text, value.start, colon).is_none() {
         value.start = colon + 1;
     }
-    unnamed(context, value, quote, is_login || is_in_sentence)
+    unnamed(context, value, quote)
 }
 
 /// Generated text without quotes.
@@ -204,21 +204,21 @@ pub fn bare_word(context: &mut Context, at: usize) -> Option<Redaction> {
     let head = text.slice(at, text.until(value.end).skip(at, &UNPARTED));
     let is_key = text.at(value.end) == b':' && class_changes(head) < 3;
     let is_alone = head.len() == value.end - at || head.contains(&b'@');
-    (is_alone && !is_key && looks_random(head, 12)).then(|| unnamed(context, value, at, false))?
+    (is_alone && !is_key && looks_random(head, 12)).then(|| unnamed(context, value, at))?
 }
 
 /// The marks that part an id, a name or a piece of code end this.
 static UNPARTED: Set = GRAPHIC.without("_-.:=,([{>\\");
 
-/// Text with no id's prefix or label. It is hidden near a secret's name, or if it is generated and refused.
-fn unnamed(context: &mut Context, value: Value, opening: usize, is_telling: bool) -> Option<Redaction> {
+/// Text with no id's prefix or label. It is hidden near a secret's name, or if it is generated and mixes cases or is refused.
+fn unnamed(context: &mut Context, value: Value, opening: usize) -> Option<Redaction> {
     static WORDS: Set = SMALL.with(" ");
     static CODE: Set = Set::of(".:( ");
     let (text, sample) = (context.text, value.sample(context.text));
-    let head_end = text.until(value.end).skip(value.start, &UNPARTED);
-    let head = text.slice(value.start, head_end);
-    let is_id = head_end < value.end && matches!(text.at(head_end), b'-' | b'_' | b' ');
-    let is_generated = looks_random(head, 8) && !is_id;
+    let head_end = text.until(value.end).skip(text.after(value.start, "--").unwrap_or(value.start), &UNPARTED);
+    // An id's prefix is short.
+    let is_id = head_end < value.end.min(value.start + 20) && matches!(text.at(head_end), b'-' | b'_' | b' ');
+    let is_generated = looks_random(text.slice(value.start, head_end), 8) && !is_id;
     let is_data = if text.skip(value.start, &WORDS) >= value.end {
         let is_phrase = sample.len() >= 10 && text.at(value.end) == value.quote;
         // JSON Schema's validators put the value first.
@@ -232,11 +232,13 @@ fn unnamed(context: &mut Context, value: Value, opening: usize, is_telling: bool
     }
     context.rescan(opening);
     let has_both_cases = value.has(text, &SMALL) && value.has(text, &CAPITAL);
-    let is_refused = || {
-        has_both_cases && (is_telling && sample.len() >= 12 || is_said(text, value, COMPLAINTS))
-            || (has_both_cases || value.quote != 0) && is_said(text, value, CONVERSIONS)
-    };
-    if is_generated && !context.choices.is_credentials_only && is_refused() {
+    // Names change class less often. Ids stand in lists and fields, or behind a label such as `userId`.
+    let is_random = value.quote != 0 || class_changes(sample) * 3 >= sample.len() && !text.has(value.start, "0x");
+    let lead = Text(text.slice(value.start.saturating_sub(6), value.start));
+    let is_loose = || lead.position(0, b"Id").is_none() && !(0..6).any(|at| lead.has_any(at, "[\"|['|\", |', |=\"|='"));
+    let is_refused =
+        || has_both_cases && (is_random && sample.len() >= 12 && is_loose() || is_said(text, value, COMPLAINTS));
+    if is_generated && !context.choices.is_credentials_only && (is_refused() || is_said(text, value, CONVERSIONS)) {
         return hide(text, value, true);
     }
     // A URL's parser takes a password for a port.

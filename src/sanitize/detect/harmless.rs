@@ -6,7 +6,7 @@ use crate::sanitize::view::View;
 
 /// What programs print in place of a value.
 const LITERALS: &str = "true false null none nil undefined yes no empty unset missing required optional invalid expired \
-    incorrect wrong failed mismatch redacted hidden filtered masked string str int object include omit same-origin \
+    incorrect wrong failed mismatch redacted hidden filtered masked string str int bytes object include omit same-origin \
     bearer basic enoent eacces";
 
 /// What a template calls the value that belongs in its place, as in `<token>` and `YOUR_API_KEY`.
@@ -15,7 +15,7 @@ const BLANKS: Words =
 
 /// A complaint has one of these words,
 const FAULTS: Words = words!(
-    "must should cannot can't required invalid valid missing expected incorrect wrong failed error unable unknown denied
+    "must should cannot can't requires required invalid valid missing expected incorrect wrong failed error unable unknown denied
     expired unbound readonly set found configured provided defined allowed permitted match such characters length least
     blank empty short shorter long longer bad small weak common taken enter choose too needs contain
     muss darf ungültig erforderlich zeichen kurz debe obligatorio obligatoria requerido corta caracteres
@@ -57,11 +57,12 @@ pub fn is_placeholder(text: Text, start: usize, end: usize) -> bool {
             && LITERALS.as_bytes().split(|&byte| byte == b' ').any(|it| it.eq_ignore_ascii_case(text.slice(start, end)))
 }
 
-/// `--password=PASS   sets it`
+/// `--password=PASS   sets it`, and `--password PASSWORD` in a line of usage
 pub fn is_in_manual(text: Text, value: Value) -> bool {
-    let is_option = || text.at(text.skip_back(value.start - 1, &NAME, 32)) == b'-';
+    let option = text.skip_back(value.start.saturating_sub(1), &NAME, 32);
     let is_heading = || !value.has(text, &SMALL) && !value.has(text, &DIGIT) && !text.ends_line(value.end);
-    text.has(value.end, "  ") && is_option() && is_heading()
+    let is_own_name = || text.word(option, value.start) == text.word(value.start, value.end);
+    text.at(option) == b'-' && (text.has(value.end, "  ") || is_own_name()) && is_heading()
 }
 
 /// Whether this is a word that sentences are made of.

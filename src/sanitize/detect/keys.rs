@@ -158,9 +158,8 @@ fn by_last_word(text: Text, start: usize, end: usize) -> Option<Secrecy> {
         last = last_word(text, start, end);
         word = text.word(last, end);
     }
-    let by_word = LAST_WORDS.get(word);
     let by_ending = || ENDINGS.iter().find(|(length, _, words)| words.has(text.word(end - length, end)));
-    let secrecy = by_word.or_else(|| (end - last > 6).then(by_ending)?.map(|(_, secrecy, _)| *secrecy))?;
+    let secrecy = LAST_WORDS.get(word).or_else(|| (end - last > 6).then(by_ending)?.map(|(_, secrecy, _)| *secrecy))?;
 
     let qualifier_end = text.skip_back(last, &JOINT, 1);
     let qualifier = text.word(last_word(text, qualifier_end.saturating_sub(24), qualifier_end), qualifier_end);

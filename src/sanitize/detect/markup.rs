@@ -50,8 +50,7 @@ pub fn cell(context: &mut Context, bar: usize) -> Option<Redaction> {
     let sample = value.sample(text);
     // A heading is followed by the next one, and a shell's pipe by a command.
     let is_heading = value.quote == 0 && sample.len() < 12 && is_plain_word(sample);
-    let value_end = value.end + usize::from(value.quote != 0);
-    let is_last = bar_end(text, text.skip(value_end, &BLANK)).is_some();
+    let is_last = bar_end(text, text.skip(value.end + usize::from(value.quote != 0), &BLANK)).is_some();
     (!is_heading && (is_last || looks_random(sample, 8))).then(|| hide_value(text, secrecy, Field, value_at))?
 }
 

@@ -10,6 +10,12 @@ const ROOTS: Words = words!(
     sandbox repo kaggle nfs www export cygdrive"
 );
 
+/// The folders of the Filesystem Hierarchy Standard, and files that any Unix has in them.
+const STANDARD: Words = words!(
+    "bin sbin boot etc home lib lib64 libexec include local log opt run share spool cache src system tmp usr var sh bash
+    csh zsh env passwd group shadow gshadow login.defs shells hosts resolv.conf nsswitch.conf fstab mtab localtime profile"
+);
+
 /// Top segments that belong to a web server, whatever follows.
 const ROUTES: Words = words!("api v1 v2 v3 v1beta well-known static assets next docs graphql trpc oauth");
 
@@ -51,12 +57,10 @@ pub fn at_slash(context: &mut Context, at: usize) -> Option<Redaction> {
         0x80.. => !(0xe2..=0xef).contains(&text.at(at.wrapping_sub(3))),
         _ => false,
     };
-    if is_glued {
-        return None;
-    }
     let root_end = text.skip(at + 1, &SEGMENT);
     let root = text.word(at + 1, root_end);
-    if root_end == at + 1 || text.at(root_end) != b'/' || ROUTES.has(root) || is_on_every_machine(text, at) {
+    let is_kernels = words!("dev proc sys").has(root) && !text.has(at, "/dev/shm/");
+    if is_glued || root_end == at + 1 || text.at(root_end) != b'/' || ROUTES.has(root) || is_kernels {
         return None;
     }
     let is_known = ROOTS.has(root)
@@ -69,7 +73,7 @@ pub fn at_slash(context: &mut Context, at: usize) -> Option<Redaction> {
         context.rescan(at);
         return None;
     }
-    let found = path(context, at, at)?;
+    let found = path(context, at, at).filter(|found| !is_standard(text.slice(at, found.end)))?;
     if is_known || found.rule == Rule::StackFrame || is_file(text, found, context.no_path_until) {
         return Some(found);
     }
@@ -78,10 +82,9 @@ pub fn at_slash(context: &mut Context, at: usize) -> Option<Redaction> {
     None
 }
 
-/// Devices, the kernel's files and shells say nothing of an app or its users.
-fn is_on_every_machine(text: Text, at: usize) -> bool {
-    let is_shell = text.after_any(at, "/bin/sh|/bin/bash|/bin/csh|/bin/zsh").is_some_and(|end| !NAME.has(text.at(end)));
-    is_shell || text.has_any(at, "/dev/|/proc/|/sys/") && !text.has(at, "/dev/shm/")
+/// A short path of standard names alone is on every machine, and says nothing of an app or its users.
+fn is_standard(path: &[u8]) -> bool {
+    path.len() < 32 && path.split(|&it| it == b'/').all(|it| it.is_empty() || STANDARD.contains(it))
 }
 
 /// `DELETE /data/x` is a request, but "could not delete /data/x" is about a file.

@@ -51,9 +51,9 @@ pub fn after_name(context: &mut Context, at: usize) -> Option<Redaction> {
 /// The value after a name and any words that lead up to it.
 fn announced(text: Text, mut at: usize) -> Option<Value> {
     const FILLERS: Words = words!(
-        "- is was are of by provided given received used supplied value hash token has field ist lautet est es é"
+        "- is was are of by provided given received used supplied value hash token has field ist lautet est es é
+        incorrect incorrecta incorreta invalid invalide inválida ungültig falsch"
     );
-    const VERDICTS: Words = words!("incorrect incorrecta incorreta invalid invalide inválida ungültig falsch");
     static WORD: Set = ALNUM.with("-").with_range(0x80, 0xff);
     for _ in 0..4 {
         at = text.until(at + 8).skip(at, &GAP);
@@ -62,7 +62,7 @@ fn announced(text: Text, mut at: usize) -> Option<Value> {
         }
         let word_end = text.until(at + 12).skip(at, &WORD);
         let word = text.word(at, word_end);
-        if word_end == at || !GAP.has(text.at(word_end)) || !FILLERS.has(word) && !VERDICTS.has(word) {
+        if word_end == at || !GAP.has(text.at(word_end)) || !FILLERS.has(word) {
             return Value::at(text, at);
         }
         at = word_end;
@@ -79,7 +79,8 @@ pub fn after_wide_name(context: &mut Context, at: usize) -> Option<Redaction> {
     let name_end =
         at - if has_verb { verb } else { 6 * usize::from(text.has_any(at.wrapping_sub(6), "错误|无效")) };
     let secrecy = secrecy(&context.choices, text, name_end, name_end)?;
-    let value = announced(text, at)?;
+    // A quote that closes the name opens no value.
+    let value = announced(text, at).filter(|_| !text.has_any(at, "\":|':|\"=|'="))?;
     let sample = value.sample(text);
     let is_secret = match secrecy {
         Secrecy::Password if has_verb || value.quote != 0 => {

@@ -97,10 +97,7 @@ fn has_syntax(text: Text, start: usize, verb_end: usize, end: usize) -> bool {
 fn names_command(text: Text, start: usize, verb_end: usize) -> bool {
     static SYNTAX: Set = Set::of("(\"`=;_[");
     if text.has(start, "with") {
-        return !(verb_end..text.len()).any(|at| {
-            text.at(at) == b'('
-                && (text.has_before(at, "as ") || text.has_before(at, "as") || text.has_before(at, "materialized "))
-        });
+        return !(verb_end..text.len()).any(|at| text.has_any(at, "as (|as(|materialized ("));
     }
     if !text.has_any(start, "create|alter|drop") {
         return false;

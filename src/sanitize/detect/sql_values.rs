@@ -75,7 +75,7 @@ pub fn row(context: &mut Context, start: usize) -> Option<Redaction> {
         end = closing(text, text.after(end, ") = (").unwrap_or(end + 1), b'(');
     }
     if text.at(end) != b')' {
-        context.rescan(start);
+        context.rescan(start - 1);
     }
     Rule::SqlValues.hides(start, end).filter(|_| !is_placeholder(text, start, end))
 }

@@ -84,8 +84,8 @@ pub fn entra_secret(context: &mut Context, tilde: usize) -> Option<Redaction> {
 /// A token with no prefix to speak of, by the parts that it is made of.
 pub fn by_form(context: &mut Context, at: usize) -> Option<Redaction> {
     let text = context.text;
-    let word = text.slice(at, text.until(at + 96).skip(at, &ALNUM));
-    let mut forms = FORMS.iter().filter(|form| form.first_word.contains(&word.len()));
+    let length = text.until(at + 96).skip(at, &ALNUM) - at;
+    let mut forms = FORMS.iter().filter(|form| form.first_word.contains(&length));
     Rule::Token.hides(at, forms.find_map(|form| form_end(text, at, form.parts))?)
 }
 
