@@ -15,15 +15,14 @@ MAX_BODY_BYTES = 1 << 20
 
 
 class Request:
-    is_client_gone = False
-    # The first part of its body, and whether that is all.
-    _opening: bytes | None = None
-    _is_whole = False
-
     def __init__(self, server: Server, scope: Scope) -> None:
         self.server = server
         self.scope = scope
         self.engine = server.engine(scope)
+        self.is_client_gone = False
+        # The first part of its body, and whether that is all.
+        self._opening: bytes | None = None
+        self._is_whole = False
 
     def note(self, received: Message) -> None:
         if received["type"].endswith(".disconnect"):

@@ -55,7 +55,8 @@ def _is_fetched(fields: Mapping[bytes, bytes]) -> bool:
 
 
 def _coding(fields: Mapping[bytes, bytes]) -> bytes:
-    return fields.get(b"content-encoding", b"").strip().lower().removeprefix(b"identity")
+    coding = fields.get(b"content-encoding", b"")
+    return coding and coding.strip().lower().removeprefix(b"identity")
 
 
 def _copied_error(handled: BaseException | None, body: str) -> BaseException | None:
@@ -69,21 +70,18 @@ def _copied_error(handled: BaseException | None, body: str) -> BaseException | N
 class Response:
     """The start is held while an error's body is read, and until a body's new length is known. Nothing else is."""
 
-    is_started = False
-    _is_over = False
-    _is_replaced = False
-    _filter: BodyFilter | CompressedFilter | None = None
-    # A start that waits for the body, and the length that it declared.
-    _start: Message | None = None
-    _length = b""
-    # The body so far of an error response, and the exception that it stands for.
-    _failure: bytes | None = None
-    _handled: BaseException | None = None
-
     def __init__(self, request: Request, options: ResponseOptions, prefix: str = "http") -> None:
         self._request = request
         self._options = options
         self._prefix = prefix
+        self.is_started = self._is_over = self._is_replaced = False
+        self._filter: BodyFilter | CompressedFilter | None = None
+        # A start that waits for the body, and the length that it declared.
+        self._start: Message | None = None
+        self._length = b""
+        # The body so far of an error response, and the exception that it stands for.
+        self._failure: bytes | None = None
+        self._handled: BaseException | None = None
         # A program may run its whole server inside an `except` block.
         self._unrelated = sys.exc_info()[1]
 
@@ -153,7 +151,7 @@ class Response:
         fields = {name.lower(): value for name, value in start["headers"]}
         length, coding = fields.get(b"content-length"), _coding(fields)
         is_readable = not coding or (coding in FORMATS and start["status"] != 206)
-        is_file = b"accept-ranges" in fields or b"filename" in fields.get(b"content-disposition", b"")
+        is_file = b"accept-ranges" in fields or fields.get(b"content-disposition", b"").find(b"filename") >= 0
         is_fetched = _is_fetched(fields)
         if not is_readable or (purpose == "errors" and is_file and not is_fetched):
             purpose = "secrets"

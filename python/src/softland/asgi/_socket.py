@@ -16,11 +16,9 @@ INTERNAL_ERROR = 1011
 
 
 class Socket:
-    _is_accepted = False
-    _is_closed = False
-
     def __init__(self, request: Request, options: ResponseOptions) -> None:
         self._request = request
+        self._is_accepted = self._is_closed = False
         # The answer to a handshake that is refused.
         self._denial = Response(request, options, "websocket.http")
         self._texts = request.engine.filter("frames", (), False, ())[1]
