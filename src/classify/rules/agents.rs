@@ -85,7 +85,7 @@ pub const SUBSYSTEMS: &[Row] = rows! {
         codes: "tool_error tool_failed",
         classes: "Tool ToolExecution ToolCall",
         phrases: "invalid arguments for tool|output schema|tool execution|error executing tool|error calling tool|\
-            tool failed|mcp tool|. tool error|observed output of cmd|without a value for|调用工具|\
+            tool failed|mcp tool|. tool error|mcp error 32602|observed output of cmd|without a value for|调用工具|\
             invalid input for tool|tool call failed",
         terms: ["tool|工具", "encountered a problem|invalid arguments|required parameter|raised|调用失败"],
         in_tools: true,
@@ -160,12 +160,12 @@ pub const SUBSYSTEMS: &[Row] = rows! {
     } "The model output did not match the schema";
     "answer.empty" => LlmParse {
         classes: "NoOutputGenerated",
-        phrases: "no choices|no output generated|no reply|returned no|no response|did not provide a response|\
-            no assistant message|no parts|no image found|no audio received|no answer|未返回|没有返回|响应中没有|未生成|\
-            no text|no valid text",
+        phrases: "no choices|no output generated|no reply|no response from|no response received|no response returned|\
+            did not provide a response|no assistant message|no parts|no image found|no audio received|no answer|未返回|\
+            没有返回|响应中没有|未生成|no text|no valid text",
         terms: ["response|reply|completion|answer|output|result|choices|响应|回复|返回|输出|结果", "empty|blank|\
             null value|为空"],
         within: 4,
-        veto_terms: "net err|didn't send|headers",
+        veto_terms: "net err|didn't send",
     } "The model returned an empty response";
 };

@@ -56,9 +56,9 @@ pub const ROWS: &[Row] = rows! {
         veto_clues: [FormComplaint],
     } "Quota exceeded for requests per minute";
     "plan.required" => Quota / PlanRequired {
-        phrases: "premium feature|no valid license|purchase a license|not entitled|paid users|add a payment method|\
-            extra usage|upgrade is required|. your plan does not|part of your plan|premium users|subscribe to unlock|\
-            subscription was paused|plan has expired",
+        phrases: "premium feature|no valid license|paid users|add a payment method|extra usage|upgrade is required|\
+            . your plan does not|part of your plan|premium users|subscribe to unlock|subscription was paused|\
+            plan has expired",
         terms: [("subscription|trial|license|membership|subscriber|current plan|pricing plan|free plan|paid plan|\
             pro plan|enterprise plan|套餐|订阅|会员|试用|business plan", other::SUBSCRIPTION), ("ended|inactive|\
             no active|not active|required|requires|need|not included|利用でき|not available|only available|\

@@ -5,6 +5,9 @@ use super::vocabulary::*;
 use crate::classify::row::{Row, rows};
 use crate::decode::Clue::*;
 
+/// A parser calls its input invalid, and its pieces tokens.
+const PARSER: &str = "syntax error|unexpected token|at line";
+
 #[rustfmt::skip]
 pub const ROWS: &[Row] = rows! {
     "faint.timeout" => Timeout { codes: "ECONNABORTED", phrases: ". timeout|stalled", in_tools: true }
@@ -54,7 +57,7 @@ pub const ROWS: &[Row] = rows! {
     "faint.token" => SessionExpired {
         terms: [("authorization", other::TOKEN), (EXPIRED, INVALID)],
         within: 1,
-        veto_terms: "syntax error|unexpected token|json|must",
+        veto_terms: (PARSER, "must"),
     } "Неверный токен";
     "faint.key" => ProviderAuth {
         phrases: ("authentication failed|authentication error|invalid authentication|invalid credential|\
@@ -112,7 +115,7 @@ pub const ROWS: &[Row] = rows! {
     "faint.node" => Workflow { phrases: "error in node" } "error in node fetch: critical";
     "faint.unavailable" => Unavailable {
         clues: [Page],
-        phrases: ("unavailable|not available .|不可用|service offline|back soon|paused|fuera de línea|tunnel error|\
+        phrases: ("unavailable|not available .|不可用|service offline|back soon|paused|fuera de línea|\
             technical difficulties", other::UNAVAILABLE),
     } "<html><body>Back soon</body></html>";
     "faint.network" => Network {
@@ -163,7 +166,7 @@ pub const VAGUE: &[Row] = rows! {
     "vague.conflict" => Conflict {
         phrases: "already|in use|duplicated|has been modified|已经|name exists|name is taken|someone else|another user|\
             version mismatch|last admin|last owner",
-        terms: ["cannot be deleted|cannot be removed", "use|because|while|default|last|active"],
+        terms: ["cannot be deleted|cannot be removed", "use|because|while|last"],
         retryable: false,
     } "This room was already booked";
     "vague.forbidden" => Forbidden {
@@ -174,10 +177,10 @@ pub const VAGUE: &[Row] = rows! {
         within: 3,
     } "Only the owner can delete this project";
     "vague.rule" => Validation {
-        phrases: (INVALID, other::REQUIRED, "cannot be the same|not strong|common password|must|should contain|\
-            may only|at least|at most|is required|too long|too short|cannot be empty|cannot be blank|必须|不能|\
-            enter a valid|cannot exceed|cannot be before|cannot contain|does not match|characters|fill in|\
-            badly formatted|not a number|is missing$|too small|too large|yourself|your own|self$"),
-        veto_terms: "went wrong|deu errado|something wrong",
+        phrases: (INVALID, other::REQUIRED, "cannot be the same|not strong|must|should contain|may only|at least|\
+            at most|is required|too long|too short|cannot be empty|cannot be blank|必须|不能|enter a valid|\
+            cannot exceed|cannot be before|cannot contain|does not match|characters|fill in|badly formatted|\
+            not a number|is missing$|too small|too large|yourself|your own"),
+        veto_terms: (PARSER, "went wrong|deu errado"),
     } "A name may only contain letters";
 };

@@ -8,7 +8,8 @@ use crate::decode::Clue::*;
 const FAILED_LOGIN: &str = "authentication failed|authentication is required|authentication error|login failed|\
     cannot authenticate|invalid credential|bad credential|invalid login|认证失败";
 
-const SERVICES: &str = "mongo*|postgres*|mysql|redis|database|smtp|docker|ssh|s3|proxy authentication|stripe|数据库";
+const SERVICES: &str = "mongo*|pymongo|postgres*|mysql|redis|database|smtp|docker|ssh|s3|proxy authentication|stripe|\
+    数据库";
 
 /// Where users connect accounts of their own.
 const ACCOUNTS: &str = "slack|notion|jira|gmail|google drive|connected account|connector|integration";
@@ -33,7 +34,7 @@ pub const OTHERS: &[Row] = rows! {
     } "fatal: Authentication failed for 'https://git.example.com/a.git/'";
     "login.service" => Config {
         codes: "28P01 EAUTH ER_ACCESS_DENIED_ERROR",
-        phrases: "password authentication failed|access denied for user|wrongpass|. 535|\
+        phrases: "password authentication failed|access denied for user|wrongpass|noauth|logon denied|. 535|\
             username and password not accepted|login failed for user",
     } "WRONGPASS invalid username-password pair or user is disabled.";
     "login.named-service" => Config { phrases: FAILED_LOGIN, needs_terms: (SERVICES, ACCOUNTS) }

@@ -15,8 +15,8 @@ const TIMEOUT: &str = "timed out|deadline exceeded|timeout of|timeout after|time
 pub const ROWS: &[Row] = rows! {
     "memory.exhausted" => ServerError / OutOfMemory {
         classes: "OutOfMemory Memory",
-        phrases: "out of memory|oom|bad_alloc|more system memory|invalid buffer size|insufficient system resources|\
-            not enough resources|allocation failed|out of device memory|memory limit exceeded|显存|内存不足",
+        phrases: "out of memory|oom|bad_alloc|more system memory|insufficient system resources|not enough resources|\
+            allocation failed|out of device memory|memory limit exceeded|显存|内存不足",
         terms: ["memory|vram|buffer", "insufficient|not enough|exhausted|cannot allocate|no available"],
         within: 4,
         veto_terms: "runtime crashed",
@@ -80,9 +80,9 @@ pub const ROWS: &[Row] = rows! {
         phrases: "context canceled|. operation was aborted$|. request was aborted$|. request was canceled$|\
             . request was cancelled$|. operation was canceled$|. operation was cancelled$|. canceled$|. cancelled$|\
             signal is aborted|fetch is aborted|client disconnected|client closed request|. generation stopped$|\
-            user aborted|user canceled|user cancelled|user stopped|user closed the popup|用户取消|操作已取消$|\
-            . 已取消$|本轮已中断|aborted by the user|canceled by the user|cancelled by the user|popup closed by user|\
-            user interrupted|stopped by the user|interrupted by the user",
+            user aborted|user canceled|user cancelled|user stopped|interrupted by the user|user closed the popup|\
+            用户取消|操作已取消$|. 已取消$|本轮已中断|aborted by the user|canceled by the user|cancelled by the user|\
+            popup closed by user|user interrupted|stopped by the user",
         veto_terms: "order|push service|subscription|booking|payment",
         veto_clues: [Close(1008)],
     } "This operation was aborted";
@@ -118,9 +118,8 @@ pub const CONNECTIONS: &[Row] = rows! {
             is not recognized as|not installed|pip install|npm install|not in your path|not found in path|\
             shared object|dll load failed|not compiled with|内部或外部命令|内部コマンド|未安装|请安装|\
             cannot import name|installed and|sh: 1", other::NOT_INSTALLED),
-        terms: ["binary|dependenc*|binaries|backend|gpu|webgpu|executable|comando|commande|befehl|コマンド|명령|cli|\
-            package|module|library|ffmpeg|python|git|chrome|依赖|node.js|npx|uvx|java", (MISSING, "unable to locate|\
-            missing|缺少")],
+        terms: ["binary|dependenc*|binaries|gpu|executable|comando|commande|コマンド|cli|package|module|library|ffmpeg|\
+            python|git|chrome|依赖|node.js|npx|uvx|java", (MISSING, "unable to locate|missing|缺少")],
         within: 4,
         veto_terms: "git repository",
         veto_clues: [OrdinaryRefusal],

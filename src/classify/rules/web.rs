@@ -12,8 +12,7 @@ pub const PAGES: &[Row] = rows! {
         codes: "EBADCSRFTOKEN MissingCSRF",
         classes: "ChunkLoad TokenMismatch UnrecognizedAction",
         phrases: "dynamically imported module|module script|unable to preload|newer deployment|csrf|token mismatch|\
-            ページは有効期限|xsrf|authenticity token|anti-forgery|page has expired|new version is available|\
-            new version of the app",
+            xsrf|authenticity token|anti-forgery|page has expired|new version is available|new version of the app",
         terms: ["server action|chunk", "not found|cannot find|loading|cannot load"],
         within: 4,
     } "Importing a module script failed.";
@@ -42,10 +41,9 @@ pub const ROWS: &[Row] = rows! {
     } "Please solve the CAPTCHA";
     "link.expired" => Validation / LinkExpired {
         codes: "flow_state_not_found invite_not_found InvalidCheck Verification",
-        phrases: "code verifier|state cookie|state mismatch|returned an invalid state|code has expired|\
-            code is invalid or expired|. invalid code$|verification has expired|. request has expired|\
-            . token has expired or is invalid$|. token is invalid or has expired$|request a new|missing initial state|\
-            request state",
+        phrases: "code verifier|state cookie|state mismatch|code has expired|code is invalid or expired|\
+            . invalid code$|verification has expired|. request has expired|. token has expired or is invalid$|\
+            . token is invalid or has expired$|request a new|missing initial state|request state",
         terms: [("link|url|otp|invitation|invite|verification code|verification token|confirmation|reset token|\
             authorization code|action code|one-time|flow state|验证码|链接|邀请", other::LINK, other::CODE), (EXPIRED,
             "already been used|used already|used once|used before")],
