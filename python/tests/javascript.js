@@ -24,7 +24,7 @@ for (const { id, input, expect } of SETS.flatMap(readCases)) {
   errors.push({ id, input, owner: await read(), customer: await read({ audience: "customer" }), problem });
 }
 
-const leaks = readLeakCases().map((template) => {
+const leaks = [...readLeakCases(), ...readCases("program-leaks")].map((template) => {
   const { text } = fill(template, 1);
   return { id: template.id, text, sanitized: sanitize(text), logged: scrub({ text }, { preset: "logs" }) };
 });
