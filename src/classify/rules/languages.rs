@@ -16,7 +16,7 @@ pub const DECLINED: &str = "rechaz*|recusad*|refusé|abgelehnt|fehlgeschlagen|о
 pub const DUPLICATE: &str = "ya existe|ya registr*|ya en uso|já existe|já cadastr*|já em uso|déjà|già|bereits|\
     уже существует|уже зарегистрирован|уже используется|既に|すでに|이미 존재|이미 사용|이미 가입|이미 등록|중복|\
     уже занят";
-pub const FILE: &str = "archivo|arquivo|fichier|datei*|imagen|imagem|файл*|ファイル|画像|파일";
+pub const FILE: &str = "archivo|arquivo|fichier|datei*|imagem|файл*|ファイル|画像|파일";
 pub const FILTERED: &str = "inapropiad*|unangemessen*|安全上|不適切|부적절|política de contenido|política de conteúdo|\
     нарушает";
 pub const IN_USE: &str = "otro proceso|outro processo|autre processus|anderen prozess|другим процессом|別のプロセス|\
@@ -59,11 +59,11 @@ const REQUESTS: &str = "solicit*|peticiones|intentos|consultas|requisi*|requête
 pub const ROWS: &[Row] = rows! {
     "languages.session" => SessionExpired {
         phrases: "reconnectez-vous|vous reconnecter|être connecté|sich erneut an|debes iniciar sesión|estar logado|\
-            авторизоваться|erneut anmelden|abgemeldet|vuelve a iniciar sesión|login novamente|войдите снова|再ログイン|\
-            다시 로그인|로그인이 필요|ログインが必要|требуется авторизация|não autenticado|no autenticado|\
-            nicht angemeldet|ログインしてく",
-        terms: ["sesión|sessão|votre session|sessione|sitzung|anmeldung|authentifizierung|сессия|сеанса|セッション|\
-            세션|الجلسة|oturum*|токена|トークン|토큰|jeton", (EXPIRED, "finalizado|タイムアウト|切れ")],
+            авторизоваться|erneut anmelden|abgemeldet|sessione scaduta|vuelve a iniciar sesión|login novamente|\
+            войдите снова|再ログイン|다시 로그인|로그인이 필요|ログインが必要|требуется авторизация|não autenticado|\
+            no autenticado|nicht angemeldet|ログインしてく",
+        terms: ["sesión|sessão|votre session|sitzung|anmeldung|authentifizierung|сессия|сеанса|セッション|세션|الجلسة|\
+            oturum*|токена|トークン|토큰|jeton", (EXPIRED, "finalizado|タイムアウト|切れ")],
         within: 5,
     } "Tu sesión ha caducado";
     "languages.length" => ContextLength {
@@ -82,7 +82,7 @@ pub const ROWS: &[Row] = rows! {
     } "Zu viele Anfragen";
     "languages.quota" => Quota {
         terms: [(LIMIT, "limite de|limite di|上限|限制|saldo|crédito|fondos|solde|guthaben|баланс|средств|残高|\
-            クレジット|잔액|크레딧|الرصيد"), USED_UP],
+            クレジット|잔액|크레딧|الرصيد"), (USED_UP, "superado")],
         within: 5,
     } "Недостаточно средств";
     "languages.network" => Network {

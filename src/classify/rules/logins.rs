@@ -14,13 +14,13 @@ const SERVICES: &str = "mongo*|pymongo|postgres*|mysql|redis|database|smtp|docke
 /// Where users connect accounts of their own.
 const ACCOUNTS: &str = "slack|notion|jira|gmail|google drive|connected account|connector|integration";
 
-const SESSION_ENDED: &str = ". your session has expired|. session is invalid|login has expired|jwt expired|\
-    not authenticated|not signed in|not logged in|sign in again|log in again|re-authenticate|login is required|\
-    sign-in is required|credentials have expired|no refresh token|token has expired|expired token|auth session missing|\
-    sign-in has expired|log in first|must log in|must be logged in|need to log in|authentication expired|\
-    sign in to continue|log in to continue|session is no longer valid|session timed out|重新登录|请先登录|请登录|\
-    未登录|授权过期|. you were signed out|. you were logged out|need to be signed in|must be signed in|\
-    . please sign in$|. please log in$";
+const SESSION_ENDED: &str = ". your session has expired|. session is invalid|login has expired|\
+    login session has expired|jwt expired|not authenticated|not signed in|not logged in|sign in again|log in again|\
+    re-authenticate|login is required|sign-in is required|credentials have expired|no refresh token|token has expired|\
+    expired token|auth session missing|sign-in has expired|log in first|must log in|must be logged in|need to log in|\
+    authentication expired|sign in to continue|log in to continue|session is no longer valid|session timed out|\
+    重新登录|请先登录|请登录|未登录|授权过期|. you were signed out|. you were logged out|need to be signed in|\
+    must be signed in|. please sign in$|. please log in$";
 
 /// Logins that say by themselves that they are someone else's.
 #[rustfmt::skip]

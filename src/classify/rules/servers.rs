@@ -33,9 +33,9 @@ pub const ROWS: &[Row] = rows! {
     } "llama runner process has terminated: exit status 2";
     "service.busy" => Unavailable {
         phrases: ("overloaded|maintenance|circuit breaker|no healthy|no deployments available|no available account|\
-            no available provider|temporarily unavailable|cooling down|unhealthy|still loading|server is down|outage|\
-            queue is full|upstream connect error|可用账号|繁忙|负载|维护中|无可用|暂时不可用|服务不可用|稍后再来|\
-            shutting down|due to server shutdown|too busy|service is down|warming up", other::BUSY),
+            no accounts available|no available provider|temporarily unavailable|cooling down|unhealthy|still loading|\
+            server is down|outage|queue is full|upstream connect error|可用账号|繁忙|负载|维护中|无可用|暂时不可用|\
+            服务不可用|稍后再来|shutting down|due to server shutdown|too busy|service is down|warming up", other::BUSY),
         terms: [". model", "loading ."],
         within: 3,
         veto_terms: "rate limit",

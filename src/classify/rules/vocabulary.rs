@@ -24,11 +24,11 @@ pub const UNSUPPORTED: &str = "not supported|unsupported|only supports|no longer
     не поддерживается|サポートされ|対応してい|지원하지|지원되지|prend pas en charge|unterstützt keine";
 
 pub const TOO_MUCH: &str = "exceeded|too long|too large|too big|too many|longer than|larger than|greater than|overflow|\
-    超过|超出|超限|过长|太长|过大|过多|exced*|supera*|dépass*|übersch*|demasiado|muito long*|muito grande|trop|troppo|\
+    超过|超出|超限|过长|太长|过大|过多|exced*|supera|dépass*|übersch*|demasiado|muito long*|muito grande|trop|troppo|\
     zu lang|zu groß|превышен|слишком|超え|超過|すぎ|초과|너무|طويلة";
 
 pub const USED_UP: &str = "exceeded|exhausted|reached|hit|used up|used all|out of|insufficient|not enough|depleted|\
-    用完|用尽|耗尽|不足|达到|上限|超出|超过|超限|exced*|supera*|dépass*|übersch*|alcanz*|atingi*|atteint*|raggiunt*|\
+    用完|用尽|耗尽|不足|达到|上限|超出|超过|超限|exced*|supera|dépass*|übersch*|alcanz*|atingi*|atteint*|raggiunt*|\
     erreicht|agotad*|esgot*|épuis*|aufgebraucht|insufici*|insuffis*|suficiente|превышен|исчерпан|достигнут|недостат*|\
     達し|超え|超過|초과|도달|부족|소진|تجاوز*";
 
