@@ -75,6 +75,7 @@ export function withErrors<Incoming extends Request, Rest extends unknown[]>(
     try {
       if (request.method !== "GET") watchBody(request);
       outcome = await handler.call(this, request, ...rest);
+      if (!edge.hasSecrets && outcome instanceof Response && outcome.ok) return outcome;
       if (!isResponse(outcome)) outcome = codedError("no_response", "the handler returned no Response");
     } catch (thrown) {
       if (isNextSignal(thrown)) throw thrown;

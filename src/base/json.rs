@@ -3,8 +3,9 @@
 //! A value is a slice of its source, and nothing is parsed until it is asked for, so a 6 MB screenshot costs one
 //! skip and no memory. Reading never fails: text that is cut off or broken yields what stands before the break.
 
-use crate::base::text::{DIGIT, SPACE, Set, Text, part, trim};
+use crate::base::text::{DIGIT, Set, Text, part, trim};
 use std::borrow::Cow;
+use std::ops::Range;
 
 /// Nothing nested deeper than this is read.
 pub const MAX_DEPTH: usize = 64;
@@ -28,8 +29,9 @@ impl<'a> Json<'a> {
         self.0
     }
 
+    #[inline(always)]
     fn first(self) -> u8 {
-        Text(self.0.as_bytes()).at(0)
+        Text(self.0.as_bytes()).peek(0)
     }
 
     pub fn is_object(self) -> bool {
@@ -112,34 +114,42 @@ impl<'a> Iterator for Entries<'a> {
     type Item = (Json<'a>, Json<'a>);
 
     fn next(&mut self) -> Option<Self::Item> {
-        static SEPARATOR: Set = SPACE.with(",");
-        let text = Text(self.source.as_bytes());
-        let mut start = text.skip(self.at, &SEPARATOR);
-        let mut key = Json("");
-        if self.named {
-            (key, start) = Json::at(self.source, start);
-            start = text.skip(start, &SPACE);
-            if text.at(start) != b':' {
-                return None;
-            }
-            start = text.skip(start + 1, &SPACE);
-        }
+        let (key, start) = next_entry(self.source.as_bytes(), self.at, self.named)?;
         let (value, end) = Json::at(self.source, start);
         self.at = end;
-        (end > start).then_some((key, value))
+        (end > start).then(|| (Json(part(self.source, key.start, key.end)), value))
     }
+}
+
+/// Where the key of the entry after `at` stands, and where its value begins.
+pub fn next_entry(bytes: &[u8], mut at: usize, has_key: bool) -> Option<(Range<usize>, usize)> {
+    // Every field of every frame comes through here, so the loops are written out.
+    while at < bytes.len() && matches!(bytes[at], b',' | b' ' | b'\t' | b'\r' | b'\n') {
+        at += 1;
+    }
+    if !has_key {
+        return Some((at..at, at));
+    }
+    let key = at..value_end(Text(bytes), at);
+    let mut has_colon = false;
+    at = key.end;
+    while at < bytes.len() && (bytes[at] <= b' ' || bytes[at] == b':' && !has_colon) {
+        has_colon |= bytes[at] == b':';
+        at += 1;
+    }
+    has_colon.then_some((key, at))
 }
 
 /// The end of the value that begins at `start`, in bytes that may be no text.
 pub fn value_end(text: Text, start: usize) -> usize {
     static SCALAR: Set = Set::of("").with_range(b'!', 0xff).without(",:]}");
     static FILLER: Set = Set::of("").with_range(0, 0xff).without("\"'[]{}");
-    match text.at(start) {
+    match text.peek(start) {
         b'"' | b'\'' => string_end(text, start),
         b'{' | b'[' => {
             let (mut at, mut depth) = (start, 0_usize);
             while at < text.len() {
-                match text.at(at) {
+                match text.peek(at) {
                     b'{' | b'[' => (at, depth) = (at + 1, depth + 1),
                     b'}' | b']' if depth == 1 => return at + 1,
                     b'}' | b']' => (at, depth) = (at + 1, depth - 1),
@@ -160,18 +170,24 @@ fn tuple_end(text: Text, start: usize) -> Option<usize> {
     // The search may fail, and must not read the rest of the text each time.
     let text = text.until(start + 1024);
     let mut at = text.skip(start + 1, &BETWEEN_STRINGS);
-    while matches!(text.at(at), b'"' | b'\'') {
+    while matches!(text.peek(at), b'"' | b'\'') {
         at = text.skip(string_end(text, at), &BETWEEN_STRINGS);
     }
     text.after(at, ")")
 }
 
 fn string_end(text: Text, start: usize) -> usize {
-    let mut at = text.skip_to(start + 1, text.at(start), b'\\');
-    while text.at(at) == b'\\' {
-        at = text.skip_to(at + 2, text.at(start), b'\\');
+    let (bytes, quote, mut at) = (text.0, text.peek(start), start + 1);
+    while at < bytes.len() {
+        match bytes[at] {
+            byte if byte == quote => return at + 1,
+            b'\\' => at += 2,
+            // Most strings are names, and end before a stride would pay.
+            _ if at - start < 16 => at += 1,
+            _ => at = text.skip_to(at, quote, b'\\'),
+        }
     }
-    (at + 1).min(text.len())
+    bytes.len()
 }
 
 /// The character that the backslash at `at` stands for, and the escape's end.

@@ -38,7 +38,7 @@ impl<'a> Event<'a> {
         Self { name: "", payload }
     }
 
-    pub(super) fn for_each_field(self, visit: &mut dyn FnMut(&'a str, Json<'a>)) {
+    fn for_each_field(self, visit: &mut dyn FnMut(&'a str, Json<'a>)) {
         if !self.name.is_empty() {
             visit("event", Json::new(self.name));
             visit("data", self.payload);

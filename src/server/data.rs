@@ -120,6 +120,23 @@ pub struct Scanner {
     pub keeps: &'static str,
 }
 
+/// Every key, label, flag and opening that can tell of a failure has one of these triples of letters: `error`,
+/// `failed`, `fault`, `fatal`, `false`, `exception`, `rejected`, `stack`, `trace`, `status`, `code`, `level`. Most
+/// events have none, and need not be scanned.
+pub fn may_tell_of_failure(bytes: &[u8]) -> bool {
+    let mut rest = bytes;
+    while let [first, later @ ..] = rest
+        && let [second, third, ..] = later
+    {
+        match &[first | 0x20, second | 0x20, third | 0x20] {
+            b"err" | b"fai" | b"fau" | b"fat" | b"fal" | b"xce" | b"rej" | b"tac" | b"rac" | b"atu" | b"cod"
+            | b"lev" => return true,
+            _ => rest = later,
+        }
+    }
+    false
+}
+
 /// One whole value, with at least this much hidden in all its texts.
 pub fn hide<'a>(settings: &Settings, json: &'a str, least: Strength) -> Cow<'a, str> {
     Scanner::new(least).hide(settings, json)
@@ -393,6 +410,20 @@ fn string_end(bytes: &[u8], from: usize, quote: u8) -> (usize, bool) {
             Some(&byte) if byte == quote => return (mark + 1, true),
             Some(_) if mark + 1 < bytes.len() => at = mark + 2,
             _ => return (mark, false),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_key_of_an_error_is_passed_over() {
+        let keys = "err errs errMsg lastError failures failure_reason failedReason fault stderr stack traceback backtrace exception";
+        for key in keys.split(' ') {
+            assert!(matches!(key_named(key.as_bytes()), Key::Error | Key::Trace), "{key}");
+            assert!(may_tell_of_failure(key.as_bytes()), "{key}");
         }
     }
 }

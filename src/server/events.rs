@@ -2,7 +2,7 @@
 
 use super::Settings;
 use super::answer::without_cut_word;
-use super::data::{MAX_TEXT_BYTES, Scanner, Strength};
+use super::data::{self, MAX_TEXT_BYTES, Scanner, Strength};
 use super::ending::Ending;
 use super::incident::{Incident, Origin};
 use super::rewrite::Rewriter;
@@ -72,6 +72,9 @@ impl Events {
         let is_named_so = marked.is_some_and(|it| !it.subject.is_container());
         if payload.is_none() && (is_named_so || text::opens_as_error(packet.payload.as_bytes())) {
             payload = Some(settings.credentials.sanitize(&packet.payload).into()).filter(|it| *it != packet.payload);
+        }
+        if payload.is_none() && reading.failure.is_none() && !data::may_tell_of_failure(bytes) {
+            return output.extend_from_slice(bytes);
         }
         let reframed = payload.map(|payload| reframe(&event, &packet, &payload));
         self.scanner.push(settings, reframed.as_ref().map_or(bytes, String::as_bytes), true, output);
