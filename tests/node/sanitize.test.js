@@ -157,6 +157,8 @@ test("under a secret's name, a value is hidden whatever it looks like", () => {
     ["Login failed, password=@", "correct horse battery staple"],
     ["Server=localhost;Pwd=@;Encrypt=true", "open sesame"],
     ["my password is @", "sunshine"],
+    ["ssh-keygen -p -P '@' -f id", "one two three"],
+    ["ssh-keygen -N '@' -f id", "one two three"],
   ]) {
     assert.equal(sanitize(form.replace("@", value)), form.replace("@", "[secret]"));
   }

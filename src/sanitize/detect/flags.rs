@@ -37,7 +37,8 @@ pub fn flag_value(context: &Context, start: usize, end: usize, value_at: usize) 
                 .hide_if(text, matches!(text.at(colon), b':' | b'%') && is_password && !text.has(colon, "://"));
         }
         b"-p" => words!("sshpass login mongo mongosh mongodump mongorestore cqlsh"),
-        b"-P" => words!("sqlcmd bcp mosquitto_pub mosquitto_sub zip unzip"),
+        b"-P" => words!("sqlcmd bcp mosquitto_pub mosquitto_sub zip unzip ssh-keygen"),
+        b"-N" => words!("ssh-keygen"),
         b"-a" => words!("redis-cli valkey-cli"),
         b"-k" | b"-K" => words!("openssl"),
         b"-w" => words!("ldapsearch ldapmodify"),
