@@ -146,9 +146,12 @@ export function textOf(value: unknown): string {
   return safely(() => (isError(value) ? String(value) : decodeBytes(value))) ?? (flatten(value) || TOO_LARGE);
 }
 
-/** An Error subclass with no name or fields of its own. A minifier renames its class. */
+/** An error with no name or fields of its own, whose class may be the MCP SDK's: by its name, or since it is minified. */
 const isBareSubclass = (error: unknown): boolean =>
-  isError(error) && error.name === "Error" && error.constructor.name !== "Error" && Object.keys(error).length === 0;
+  isError(error) &&
+  error.name === "Error" &&
+  /^(UnauthorizedError\d*|.{1,3})$/.test(error.constructor.name) &&
+  Object.keys(error).length === 0;
 
 /** An error as the engine reads it. */
 export function flattenError(error: unknown): string {

@@ -48,7 +48,7 @@ const ROLES: WordMap<Role> = word_map! {
     Role::Url => "url documentation_url endpoint",
     Role::Pointer => "param loc path instance_path pointer field",
     Role::Context => "jsonrpc server_type is_trusted request_body_values provider_name choices event_id is_error locations
-        syscall stack model_id params expose hint",
+        syscall is_bare_subclass stack model_id params expose hint",
 };
 
 pub fn role(key: Word) -> Option<Role> {
@@ -353,7 +353,7 @@ impl Evidence {
 }
 
 /// The SDK's `UnauthorizedError` has no name, code or status. Only its first frame tells it from an app's own: by the
-/// package's folder or, in a bundle, by the transport that threw it.
+/// package's folder or, in a bundle, by the transport that threw it. Where neither shows, a doubt signs nobody out.
 fn is_from_mcp_sdk(fields: &Fields) -> bool {
     let stack = fields.label("stack");
     let text = Text(stack.as_bytes()).until(512);
@@ -362,6 +362,7 @@ fn is_from_mcp_sdk(fields: &Fields) -> bool {
     ["modelcontextprotocol", "clienttransport.", "._startorauth"]
         .iter()
         .any(|it| text.find(first_frame, end, it).is_some())
+        || fields.has("isBareSubclass") && fields.label("message") == "Unauthorized"
 }
 
 /// OpenHands reports a press of Stop as the error of the tool that was about to run.

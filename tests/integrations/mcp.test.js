@@ -160,13 +160,15 @@ for (const [scenario, transport, type = Error, expected = MCP] of [
   });
 }
 
-test("the SDK's UnauthorizedError is known without its file's name, as in a bundle, and an app's own is not", () => {
+test("the SDK's UnauthorizedError is known without its file's name, as in a bundle, and an app's own is not", async (t) => {
+  const { url } = await serveRoute(t, () => new Response("Unauthorized", { status: 401 }));
+  const transport = new StreamableHTTPClientTransport(new URL(url), { authProvider });
+  const bundled = await new Client(INFO).connect(transport).catch((error) => error);
+  bundled.stack = bundled.stack.replaceAll(/file:[^)\n]+/g, "app.js:1:2");
   const { dispatcher } = watchScreen();
-  class OwnError extends Error {
-    status = 401;
-  }
+  class OwnError extends Error {}
   for (const show of [dispatcher.showChatError, dispatcher.dispatch]) {
-    assert.equal(show(new UnauthorizedError()).kind, "mcp");
+    for (const error of [bundled, new UnauthorizedError()]) assert.equal(show(error).kind, "mcp");
     assert.equal(show(new OwnError("Unauthorized")).kind, "session_expired");
     assert.equal(show(new Error("Unauthorized")).kind, "session_expired");
   }
