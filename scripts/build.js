@@ -1,7 +1,7 @@
 // Builds pkg/: the wasm modules, and the TypeScript once for each way of loading them.
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { transformSync } from "esbuild";
 import { inlineSource } from "./inline.js";
 import { MODULES, buildModule, readModule } from "./modules.js";
 import { output, root, run, say, stop } from "./shell.js";
@@ -115,6 +115,8 @@ function writeDefaults() {
 
 /** The notices' style sheet as a string. An app's bundler would not minify it. */
 function writeStyles(variant, { format } = {}) {
+  // Loaded here, since a new clone has no packages yet when this file is imported.
+  const { transformSync } = createRequire(import.meta.url)("esbuild");
   const { code } = transformSync(readFileSync(join(root, "js/ui/styles.css")), { loader: "css", minify: true });
   if (format) write(pkg(variant, "styles.js"), format({ default: JSON.stringify(code) }).join(""));
   write(pkg(variant, "styles.d.ts"), "declare const styles: string;\nexport default styles;\n");
