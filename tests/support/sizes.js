@@ -50,9 +50,9 @@ export const BUDGETS = {
 export const MISSED = {
   "light client": 30.1,
   "whole client": 39.3,
-  core: 146,
-  "core with ui, recovery and report": 177.5,
-  edge: 174,
+  core: 146.7,
+  "core with ui, recovery and report": 178.1,
+  edge: 174.9,
   "softland/locales/ar": 4.7,
   "softland/recovery": 10.4,
 };
