@@ -36,7 +36,7 @@ pub fn hide_value(text: Text, secrecy: Secrecy, syntax: KeyValueSyntax, at: usiz
     if has_scheme || secrecy == Secrecy::Authorization {
         value = after_scheme(text, value);
     }
-    let may_list = secrecy == Secrecy::Cookie || secrecy == Secrecy::Authorization && text.before(value.end) != b'=';
+    let may_list = secrecy == Secrecy::Cookie || secrecy == Secrecy::Authorization && !is_padded(text, value);
     if let Some(list) = (may_list && value.quote == 0).then(|| parameter_list(text, value.start)).flatten() {
         return Some(list);
     }
@@ -122,6 +122,12 @@ fn after_scheme(text: Text, value: Value) -> Value {
         0 => Value::at(text, scheme_end).unwrap_or(Value { end: rest.start, ..rest }),
         _ => rest,
     }
+}
+
+/// Base64 has `=` only at its end. A parameter's value may end so too, but has another before it.
+fn is_padded(text: Text, value: Value) -> bool {
+    let has_parameter = || value.sample(text).windows(2).any(|pair| pair[0] == b'=' && pair[1] != b'=');
+    text.before(value.end) == b'=' && !has_parameter()
 }
 
 /// `a=1; b="2"` and `a="1", b=2`
