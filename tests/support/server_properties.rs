@@ -71,9 +71,11 @@ pub fn check(input: &[u8]) {
             _ => format!("data: {json}\r\n\r\n"),
         }
     };
-    if !content_type.contains("amazon") && !has(bytes, "wqzj") {
+    // A fuzzer learns the secrets from comparisons, and writes them into its own text.
+    let key_part = &key[20..50];
+    if !content_type.contains("amazon") && !text.contains("wqzj") && !text.contains(key_part) {
         let failure = framed(FAILURES[shape % FAILURES.len()]);
-        assert!(!has(&filtered(content_type, failure.as_bytes(), size), &key[20..50]), "a key got out of {failure}");
+        assert!(!has(&filtered(content_type, failure.as_bytes(), size), key_part), "a key got out of {failure}");
         let good = framed(GOOD_DATA[shape % GOOD_DATA.len()]);
         assert_eq!(String::from_utf8_lossy(&filtered(content_type, good.as_bytes(), size)), good);
     }
