@@ -1,4 +1,4 @@
-//! Gathers evidence from an error's fields. A field that is not listed here is never read.
+//! Gathers evidence from an error's fields. A field that is not listed here is read only if none gives a message.
 
 use super::wait::{self, WaitSource};
 use super::{Clue, Declaration, ErrorScope, Evidence, Origin, Place, Prominence, as_status, echo, frame};
@@ -32,7 +32,8 @@ pub enum Role {
 
 const ROLES: WordMap<Role> = word_map! {
     Role::Code => "code error_code error_type error_id msg_id status status_code http_status http_status_code raw_status_code
-        http_code finish_reason stop_reason block_reason lc_error_code errcode sql_state pgcode decline_code",
+        http_code finish_reason stop_reason block_reason lc_error_code errcode sql_state pgcode decline_code
+        error_codes issue",
     Role::Label => "type name kind id",
     Role::Message => "message msg error error_message error_msg err_msg status_msg error_text error_description detail reason raw
         body response_body err last_error status_message last_browser_action_error long_message
@@ -190,10 +191,25 @@ impl Evidence {
                 }
             }
         }
+        if self.message.is_none() {
+            self.read_unknown_fields(object, depth);
+        }
         // Only a softland puts these beside a marker.
         if let Some(declared) = &mut self.declared {
             declared.is_confirmed |= fields.has("reference") && (fields.has("message") || fields.has("error"))
                 || fields.label("type") == declared.kind.name();
+        }
+    }
+
+    /// Every API has its own names, so `errorMessages` or `msg1` may hold the sentence.
+    fn read_unknown_fields(&mut self, object: Json, depth: usize) {
+        for (key, field) in object.entries().take(Fields::MAX) {
+            let name = key.label().as_bytes();
+            let text = if field.is_array() { field.entries().next().unwrap_or_default().1 } else { field };
+            let is_sentence = text.is_string() && text.label().bytes().any(|it| it == b' ' || !it.is_ascii());
+            if is_sentence && Text(name).has_any(0, "err|msg|message|fault") && role(Word::of(name)).is_none() {
+                self.read_value(text, depth + 1);
+            }
         }
     }
 

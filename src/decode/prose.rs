@@ -55,7 +55,7 @@ impl Evidence {
     fn unwrap(&mut self, source: &str, place: Place) {
         let text = Text(source.as_bytes());
         let head = text.until(SEARCHED_BYTES);
-        if text.has_any(0, "data: {|event: ") {
+        if text.has_any(0, "data: {|event: ") && !text.ends_line("data: {".len()) {
             packets::for_each(source, &mut |packet| self.read_enclosed(Json::new(&packet.payload), place.depth + 1));
         } else if text.at(0) != b'{' && is_page_parsed_as_json(head) {
             self.add_clue(Clue::PageAsJson);
@@ -86,11 +86,8 @@ impl Evidence {
         } else if text.has_any(0, "{\"|{'|{\n|{\r|{}|[{|[]") {
             // An object with one unknown field may be a wrapper.
             let mut fields = Json::new(source).entries();
-            if let (Some((_, inner)), None) = (fields.next(), fields.next())
-                && inner.get("error").is_some()
-            {
-                self.read_value(inner, place.depth + 1);
-            }
+            let wrapped = fields.next().map(|(_, inner)| inner).filter(|it| it.is_object() && fields.next().is_none());
+            self.read_value(wrapped.unwrap_or(Json::new(source)), place.depth + 1);
         } else {
             self.read_sentences(source, place);
         }
@@ -184,7 +181,8 @@ impl Evidence {
             } else if word.len() > 3 {
                 let has_humps = text.any(start + 1, end, &CAPITAL);
                 let is_class = has_humps && (text.has_before(end, "error") || text.has_before(end, "exception"));
-                let is_name = has_humps && text.any(start, end, &SMALL) && matches!(text.at(end), b':' | 0);
+                let is_name =
+                    has_humps && text.any(start, end, &SMALL) && matches!(text.at(end), b':' | b'\n' | b'\r' | 0);
                 let is_constant = !word.bytes().any(|byte| byte.is_ascii_lowercase())
                     && (text.at(start) == b'E' || word.contains('_'));
                 let is_bracketed = matches!((text.before(start), text.at(end)), (b'[', b']') | (b'(', b')'));
@@ -262,7 +260,7 @@ fn escaped_json(text: Text) -> Option<usize> {
 /// JSON and Python quote their keys. Node prints an object without, as in `{ code: 'x' }`.
 fn opens_object(text: Text, brace: usize) -> bool {
     let key = text.until(brace + 64).skip(brace + 1, &SPACE);
-    QUOTE.has(text.at(key)) || text.has_any(text.until(key + 32).skip(key, &NAME), ": '|: \"|: { |:\n")
+    QUOTE.has(text.at(key)) || text.has_any(text.until(key + 32).skip(key, &NAME), ": '|: \"|:'|:\"|: { |:\n")
 }
 
 fn is_error_like(value: Json, is_whole: bool) -> bool {

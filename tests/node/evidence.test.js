@@ -466,3 +466,34 @@ test("a thrown error that was serialized is an error frame, and a name that only
   ])
     for (const sent of [frame, JSON.stringify(frame)]) assert.equal(dispatch(sent), null);
 });
+
+test("a message is found under a name that softland does not know, or in what a console printed", async () => {
+  const sentence = "That board does not exist";
+  for (const body of [
+    { errorMessages: [sentence], errors: {} },
+    { rt_cd: "1", msg_cd: "E0123", msg1: sentence },
+    { faultstring: sentence },
+    { shape: { message: sentence } },
+  ]) {
+    is(await respond(400, body), { message: sentence }, body);
+    is(explain(JSON.stringify(body)), { kind: "not_found", details: sentence }, body);
+  }
+  for (const text of [`{\n  message:"${sentence}"\n}`, `data: {\n  message: '${sentence}'\n}`]) {
+    is(explain(text), { kind: "not_found", details: sentence }, text);
+  }
+});
+
+test("a field of an unknown name never speaks for an error that has a message, nor for a chat", () => {
+  for (const bait of BAITS) {
+    for (const error of [
+      thrown("Error", "Saving went badly", { messages: [bait] }),
+      { message: "Saving went badly", data: { messageText: bait } },
+      { success: false, messages: [{ role: "user", content: bait }] },
+      { success: false, lastMessage: bait },
+      { success: false, data: { input: { message: bait } } },
+      `{ prompt: '${bait}' }`,
+    ]) {
+      is(explain(error), { kind: "unknown" }, error);
+    }
+  }
+});
