@@ -2,7 +2,8 @@
 
 use super::pack::{Rule, SLOTS, Slot, unpack};
 use super::row::MAX_GROUPS;
-use super::terms::{ANY_ENDING, Class, Letters, MAX_WORDS, PREFIX_BYTES, SENTENCE_END, Term, Token, Tokens};
+use super::scan::{Span, for_each_term};
+use super::terms::{Letters, Term};
 use crate::decode::{Code, Origin};
 use std::sync::LazyLock;
 
@@ -38,17 +39,6 @@ fn bucket(term: Term) -> usize {
 
 fn entries(term: Term) -> impl Iterator<Item = &'static Entry> {
     INDEX.buckets[bucket(term)].iter().filter(move |entry| entry.term == term)
-}
-
-/// How far a token sets its neighbours apart, in half words. No terms meet across a full stop.
-fn width(token: &Token) -> u32 {
-    match token.class {
-        Class::Attached | Class::Joined => 0,
-        Class::Character => 1,
-        Class::Word | Class::Comma => 2,
-        Class::Colon => 8,
-        Class::FullStop => 1024,
-    }
 }
 
 /// What an error has of one row.
@@ -91,37 +81,12 @@ impl RowMatches {
 
     /// Reads whole sentences.
     pub fn read(&mut self, text: &str) {
-        let text = ["\n", text, "\n"].concat();
-        let (mut reader, mut tokens) = (Tokens(text.as_bytes()), Vec::new());
-        while let Some(token) = reader.take_one() {
-            tokens.push(token);
-        }
-        for (start, first) in tokens.iter().enumerate() {
-            self.position += width(first);
-            let (mut letters, mut end) = (Letters::NONE, self.position - width(first));
-            for at in (start..tokens.len().min(start + MAX_WORDS)).filter(|_| first.class != Class::Joined) {
-                if tokens[at].class == Class::FullStop {
-                    self.look_up(letters.then(SENTENCE_END), end);
-                }
-                end += width(&tokens[at]);
-                if at < start + 2 {
-                    for prefix in PREFIX_BYTES.map_while(|length| tokens[at].word.get(..length)) {
-                        self.look_up(letters.then(Letters::of(prefix)).then(ANY_ENDING), end);
-                    }
-                }
-                letters = letters.then(tokens[at].letters);
-                if tokens.get(at + 1).is_none_or(|next| next.class != Class::Joined) {
-                    self.look_up(letters, end);
-                }
-            }
-        }
+        self.position = for_each_term(text, self.position, &mut |term, span| {
+            entries(term).for_each(|entry| self.note(entry, span));
+        });
     }
 
-    fn look_up(&mut self, letters: Letters, end: u32) {
-        entries(letters.term()).for_each(|entry| self.note(entry, end));
-    }
-
-    fn note(&mut self, entry: &Entry, end: u32) {
+    fn note(&mut self, entry: &Entry, span: Span) {
         let found = &mut self.by_row[usize::from(entry.row)];
         match entry.slot {
             Slot::Code | Slot::Class => {}
@@ -130,9 +95,8 @@ impl RowMatches {
             Slot::Veto => found.is_vetoed = true,
             Slot::Group(place) => {
                 let head = INDEX.rules[usize::from(entry.row)].head;
-                found.last[usize::from(place)] = Some(end);
-                let is_near =
-                    |last: &Option<u32>| last.is_some_and(|at| self.position <= at + 2 * u32::from(head.within));
+                found.last[usize::from(place)] = Some(span.end);
+                let is_near = |last: &Option<u32>| last.is_some_and(|at| span.start <= at + 2 * u32::from(head.within));
                 found.is_said |= found.last.iter().take(head.groups()).all(is_near);
             }
         }

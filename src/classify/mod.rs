@@ -6,6 +6,7 @@ mod pack;
 mod ranking;
 mod row;
 mod rules;
+mod scan;
 mod terms;
 
 use crate::base::model::{Defaults, Kind, Reason, named};

@@ -165,7 +165,7 @@ fn contradicts(status: u16, head: &Head) -> bool {
 }
 
 /// `RateLimit.userQuota` and `rate_limit_user_quota` both become "Rate Limit user Quota."
-fn as_sentences(evidence: &Evidence, of_classes: bool) -> String {
+pub fn as_sentences(evidence: &Evidence, of_classes: bool) -> String {
     let mut sentences = String::new();
     let is_wanted = |code: &&Code| code.is_class() == of_classes && (of_classes || code.origin != Origin::Incidental);
     for code in evidence.codes.iter().filter(is_wanted) {

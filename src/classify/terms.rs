@@ -16,7 +16,7 @@ pub const MAX_WORDS: usize = 7;
 pub const PREFIX_BYTES: Range<usize> = 4..17;
 
 /// The hash of some words. The words themselves are not shipped.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Term(pub u32);
 
 /// Letters, hashed so that two runs can be joined: `time` and `out` make `timeout`.
@@ -31,7 +31,7 @@ impl Letters {
 
     /// Letter case, the accents of Latin-1 and ASCII punctuation are ignored.
     pub const fn of(mut bytes: &[u8]) -> Self {
-        const BASE: u32 = 0x9e37_79b1;
+        const BASE: u32 = 0x85eb_ca6b;
         let mut letters = Self::NONE;
         loop {
             let letter;
@@ -59,7 +59,7 @@ impl Letters {
         Term(self.hash)
     }
 
-    const fn is_among(self, mut terms: &[Term]) -> bool {
+    pub const fn is_among(self, mut terms: &[Term]) -> bool {
         while let [term, rest @ ..] = terms {
             if term.0 == self.hash {
                 return true;
@@ -104,8 +104,10 @@ const NEGATIONS: &[Term] = names!(
 );
 const FAILURES: &[Term] = names!("fail fails failed");
 /// These keep their ending, which tells a state from an attempt: "not signed in" from "failed to sign in".
-const STATES: &[Term] =
-    names!("signed authenticated connected configured selected required loaded initialized installed blocked embedded");
+const STATES: &[Term] = names!(
+    "signed authenticated connected configured selected required loaded initialized installed blocked embedded
+    canceled"
+);
 const NOT: Letters = Letters::of(b"not");
 const PAUSE: Letters = Letters::of("、".as_bytes());
 pub const ANY_ENDING: Letters = Letters::of("〜".as_bytes());
@@ -131,12 +133,15 @@ impl<'a> Tokens<'a> {
                 [b'\n', ..] | [b'.' | b'!' | b'?', b' ' | b'\r' | b'\n', ..] | [b'.'] => (1, Some(Class::FullStop)),
                 [b':', b' ' | b'\r' | b'\n' | 0x80..=0xff, ..] | [b';', ..] => (1, Some(Class::Colon)),
                 [b',' | b'(' | b')' | b'[' | b']', ..] | [b' ', b'-', b' ', ..] => (1, Some(Class::Comma)),
+                // Arabic's comma
+                [0xd8, 0x8c, ..] => (2, Some(Class::Comma)),
                 // 。！？, then ：；, then the other wide marks
                 [0xe3, 0x80, 0x82, ..] | [0xef, 0xbc, 0x81 | 0x9f, ..] => (3, Some(Class::FullStop)),
                 [0xef, 0xbc, 0x9a | 0x9b, ..] => (3, Some(Class::Colon)),
                 [0xe3, 0x80, _, ..] | [0xef, 0xbc, _, ..] => (3, Some(Class::Comma)),
                 [0xe3..=0xed, _, _, ..] => (3, Some(Class::Character)),
-                // Dashes, quotation marks and emoji
+                // ¡ ¿ « », dashes, quotation marks and emoji
+                [0xc2, _, ..] => (2, None),
                 [0xe2 | 0xef, _, _, ..] => (3, None),
                 [0xf0..=0xff, _, _, _, ..] => (4, None),
                 [b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | 0x80..=0xff, ..] => (word_length(self.0), Some(word_class)),
@@ -171,6 +176,7 @@ const fn word_length(text: &[u8]) -> usize {
     let mut rest = text;
     loop {
         rest = match rest {
+            [0xc2, _, ..] | [0xd8, 0x8c, ..] => return text.len() - rest.len(),
             [b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | 0x80..=0xe1, rest @ ..] => rest,
             [b'\'', b's' | b't', rest @ ..] | [0xe2, 0x80, 0x99, b's' | b't', rest @ ..] => rest,
             // A byte that begins no character is a word of its own.
@@ -191,6 +197,8 @@ const fn stem(word: &[u8]) -> &[u8] {
         return word.split_at(10).0;
     }
     let mut word = match word {
+        // Arabic joins its article, and "with the", to the word.
+        [0xd8, 0xa7, 0xd9, 0x84, rest @ ..] | [0xd8, 0xa8, 0xd8, 0xa7, 0xd9, 0x84, rest @ ..] => rest,
         [start @ .., b's' | b'S'] if start.len() >= 3 && !matches!(start, [.., b's' | b'S']) => start,
         _ => word,
     };
@@ -295,7 +303,8 @@ mod tests {
             &["api key", "apiKey", "API-Keys", "your api_key"],
             &["登录过期", "您的登录过期了"],
             &["expired", "expirée", "expirado", "expiró", "expirou"],
-            &["sesión", "Sesion", "SESIÓN"],
+            &["sesión", "Sesion", "SESIÓN", "¡Sesión", "«sesión»"],
+            &["اتصال", "الاتصال", "بالاتصال"],
             &["превышен лимит", "Превышение лимита", "ПРЕВЫШЕНЫ ЛИМИТЫ"],
         ] {
             assert!(ways.iter().all(|it| term_of(it.as_bytes()) == term_of(ways[0].as_bytes())), "{ways:?}");

@@ -5,10 +5,7 @@ use super::vocabulary::*;
 use crate::classify::row::{Row, rows};
 use crate::decode::Clue::*;
 
-/// Things other than language models that have models.
-const OTHER_MODELS: &str = "car model|vehicle|device model|data model|型号";
-
-const NO_KEY: &str = "no key found|default credentials|no api key|no auth credential|未提供令牌";
+const NO_KEY: &str = "no key found|default credentials|no api key|no auth credential|no auth available|未提供令牌";
 
 #[rustfmt::skip]
 pub const ROWS: &[Row] = rows! {
@@ -22,7 +19,6 @@ pub const ROWS: &[Row] = rows! {
     "mcp.server" => Mcp {
         classes: "MCPClient",
         phrases: "mcp server|mcp client|streamable http error|sse error: non 200|no valid session id|mcp服务",
-        veto_terms: "tool not found|unknown tool",
         in_tools: true,
     } "Streamable HTTP error: Error POSTing to endpoint: Unauthorized";
     "session.code" => SessionExpired {
@@ -34,10 +30,9 @@ pub const ROWS: &[Row] = rows! {
         phrases: "disabled by your organization|organization has disabled|disabled by your administrator",
     } "Your organization has disabled this. Use an API key.";
     "key.rejected" => ProviderAuth {
-        phrases: "security token included|request signature|key错误|密钥错误|无效令牌|invalid key .",
-        terms: [KEY, (INVALID, EXPIRED, "disabled|deactivated|suspended|rejected|is not right|blocked")],
+        phrases: "security token|request signature|invalid key .|key错误|密钥错误|无效令牌",
+        terms: [KEY, (INVALID, EXPIRED, DISABLED, "rejected|is not right|not recognized|등록되지")],
         within: 6,
-        veto_terms: "no api key|not provided",
     } "The API key you gave is not valid";
     "key.absent" => ProviderAuth / MissingKey {
         phrases: NO_KEY,
@@ -46,12 +41,11 @@ pub const ROWS: &[Row] = rows! {
         needs_clues: [Status(401)],
     } "401 You didn't provide an API key";
     "key.missing" => Config / MissingKey {
-        phrases: (NO_KEY, "missing credential|no credential|cannot resolve authentication|cannot locate credential|\
-            cannot load credential"),
-        terms: [KEY, (UNSET, MISSING, "need|require|enter|add|configure|set up|set|provide|请先|请填|请输入|必须",
-            other::REQUIRED)],
+        phrases: (NO_KEY, "missing credential|no credential|cannot locate credential|cannot load credential|\
+            credentials are not initialized|cannot resolve authentication"),
+        terms: [KEY, (UNSET, MISSING, other::ENTER, "need|require|enter|add|configure|set up|set|provide|请先|请填|\
+            请输入|必须")],
         within: 6,
-        veto_terms: "missing variable",
         veto_clues: [Status(401), FormComplaint],
     } "OPENAI_API_KEY is not set";
     "key.variable" => Config / MissingKey {
@@ -61,10 +55,10 @@ pub const ROWS: &[Row] = rows! {
     } "Missing environment variable: `ACME_API_KEY`";
     "region.blocked" => Forbidden / RegionBlocked {
         phrases: "geo blocked",
-        terms: [("country|region|territory|user location|地区|国家", other::REGION), (UNSUPPORTED,
-            "not available|unavailable|not allowed|restricted|blocked|does not serve|不可用|无法使用|限制",
-            other::UNAVAILABLE)],
-        veto_terms: "cannot connect",
+        terms: ["country|region|territory|user location|in your location|地区|国家",
+            (UNSUPPORTED, "not available|unavailable|not allowed|restricted|blocked|does not serve|不可|无法使用|\
+            限制")],
+        veto_terms: "may|might",
         veto_clues: [FormRefusal, FieldIssue],
     } "This model is not available in your country";
 
@@ -73,12 +67,10 @@ pub const ROWS: &[Row] = rows! {
     "input.unsupported" => Validation / UnsupportedInput {
         phrases: "is not multimodal|is not a vision|invalid part type|must support|unknown variant image_url|\
             enable auto tool choice",
-        terms: ["image|image_url|vision|multimodal|audio|video|pdf|tool|function call|thinking|reasoning|\
-            code execution|search|图片|图像|工具",
-            (UNSUPPORTED, "is not enabled|does not accept")],
+        terms: ["image|image_url|vision|multimodal|audio|video|pdf|tool|function call|thinking|reasoning|embeddings|\
+            code execution|search|图片|图像|工具", (UNSUPPORTED, "is not enabled|does not accept")],
         within: 5,
-        veto_terms: "format|mime|media type|file type|unsupported parameter|unsupported value|schema|temperature|\
-            property|mcp error|thinking type|格式",
+        veto_terms: "format|image format|mime type|media type|mcp error",
         veto_clues: [OrdinaryRefusal],
     } "llama2 does not support tools";
     "parameter.unsupported" => Validation / UnsupportedParameter {
@@ -86,7 +78,6 @@ pub const ROWS: &[Row] = rows! {
             system messages are not allowed|invalid json payload",
         terms: ["parameter|param|argument|property|json schema|参数", (UNSUPPORTED, "unknown|unrecognized|deprecated")],
         within: 6,
-        veto_terms: "image format",
         veto_clues: [OrdinaryRefusal],
     } "Unsupported parameter: 'logprobs'";
     "parameter.named" => Validation / UnsupportedParameter {
@@ -95,65 +86,58 @@ pub const ROWS: &[Row] = rows! {
             (UNSUPPORTED, INVALID,
             "must|should|required|deprecated|not allowed|not permitted|only|range|not set|too large|too small|at least|\
             exceeded|unavailable|is not enabled|必须")],
-        veto_terms: "invalid openai response",
         veto_clues: [OrdinaryRefusal],
     } "temperature is deprecated for this model";
 
     "model.missing" => NotFound / ModelNotFound {
-        phrases: "unknown model|invalid model|unsupported model|is not a known model|model is not supported .|\
-            no endpoints found|on-demand throughput|is not a chat model|valid model identifier|with the selected model|\
-            无可用渠道|no available channel|no allowed providers",
+        phrases: "unknown model|invalid model|unsupported model|is not a known model|is not a chat model|\
+            model is not supported .|valid model identifier|with the selected model|on-demand throughput|\
+            no endpoints found|no allowed providers|no available channel|无可用渠道",
         terms: [MODEL, (MISSING, "decommissioned|deprecated|retired|no longer available|no longer supported|\
             not installed|not downloaded|未安装")],
         within: 6,
-        veto_terms: (OTHER_MODELS, "invalid model output|file not found|no such file|no such host|module|\
-            error loading model"),
     } "The model gpt-9 does not exist";
     "model.invalid" => NotFound / ModelNotFound {
-        terms: [MODEL, (INVALID, other::UNAVAILABLE, "not available|not supported .|暂不支持|不可用|not supported in")],
+        terms: [MODEL, (INVALID, "not available|not supported .|not supported in|not supported by|暂不支持|不可用")],
         within: 3,
-        veto_terms: (OTHER_MODELS, "invalid response|model output|json|memory|resources|temporarily|try again later|\
-            暂时"),
+        veto_terms: "invalid response|memory|temporarily",
         veto_clues: [FieldIssue, Status(503)],
     } "The provided model identifier is invalid";
     "model.closed" => Forbidden / ModelNotFound {
         phrases: "does not have access to the model with",
         terms: [MODEL, DENIED],
-        veto_terms: OTHER_MODELS,
     } "This key is not allowed to access the model";
     "model.refused" => Forbidden / ModelNotFound {
         terms: [MODEL, "does not have access|only|limited to|仅限|限制为"],
         needs_clues: [Status(403)],
-        veto_terms: (OTHER_MODELS, "token"),
     } "403 Your project does not have access to the model";
     "model.named" => NotFound / ModelNotFound { phrases: ". model .", needs_clues: [Status(404)] }
         r#"{"status": 404, "message": "model: claude-0"}"#;
     "endpoint.wrong" => NotFound / EndpointNotFound {
         phrases: "404 page not found|invalid url (post|endpoint not found|no route for|route not found|\
-            unsupported openapi method|invalid base url|method not allowed|. cannot POST .|. cannot GET .|地址填写错误|\
-            unknown request url|unexpected endpoint",
+            unsupported openapi method|invalid base url|method not allowed|. cannot POST .|. cannot GET .|\
+            unexpected endpoint|地址填写错误",
         terms: ["route post|route get", "not found"],
         within: 3,
     } "Cannot POST /v2/chat";
 
     "setup.missing" => Config {
-        phrases: "provider not provided|model is required .|configuration error|invalid config*|misconfigured|\
-            config validation|cannot configure|must set up|first configure|is not set up|provider not found|\
-            unknown provider|unsupported provider|provider is not set|not configured|not properly configured|\
-            . invalid url .|. select a model .|配置错误|配置无效|未配置|没有配置|no models loaded",
-        terms: ["environment variable|env var|base url|endpoint|default model|config|configuration", (UNSET,
-            "not selected|requires setting")],
-        within: 3,
+        phrases: "configuration error|invalid config*|misconfigured|config validation|cannot configure|not configured|\
+            first configure|must set up|is not set up .|unknown provider|unsupported provider|provider not found|\
+            provider not provided|provider is not set|model is required .|. select a model .|model not loaded|\
+            . invalid url .|配置错误|未配置|没有配置",
+        terms: ["environment variable|env var|base url|endpoint|default model|config|configuration",
+            (UNSET, "not selected|requires setting|is invalid")],
+        within: 4,
         veto_clues: [OrdinaryRefusal],
     } "Environment variable BASE_URL is not set";
     "setup.none" => Config {
-        terms: ["no model|no chat model|no provider", "selected|set|configured|specified"],
-        within: 2,
+        terms: ["no", "model|provider|client|endpoint", "selected|set|configured|specified"],
+        within: 3,
     } "No model selected";
     "account.blocked" => Forbidden {
         phrases: "must be verified|not eligible|封禁",
-        terms: ["account|organization|账户|账号|用户", "suspended|banned|deactivated|disabled|terminated|locked|\
-            blocked|禁用|锁定|风险"],
+        terms: ["account|organization|账户|账号|用户", (DISABLED, "banned|terminated|locked|not approved|锁定|风险")],
         within: 4,
     } "This account has been suspended";
 };

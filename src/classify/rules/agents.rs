@@ -1,16 +1,16 @@
 //! What goes wrong in an agent's loop, and in the parts around it.
 
-use super::languages as other;
+use super::vocabulary::{DENIED, MISSING, MODEL};
 use crate::classify::row::{Row, rows};
 use crate::decode::Clue::*;
 
-const BUG: &str = "is not a function|is not defined .|cannot read property|cannot read properties|\
-    undefined is not an object|null is not an object|cannot destructure|is not iterable|cannot access property|\
-    before initialization|call stack size|minified react error|update depth|has no attribute|is not subscriptable|\
-    is not callable|unexpected keyword argument|positional argument|index out of range|referenced before assignment|\
-    cannot access local variable|unsupported operand|can only concatenate|is not JSON serializable|nonetype|\
-    null pointer|nil value|object reference not set|panicked at|client-side exception|hydration failed|\
-    is not a child of|more hooks|cannot find variable|resizeobserver|must be used within";
+const BUG: &str = "is not a function|is not defined .|is not iterable|is not an object|cannot destructure|\
+    cannot read property|cannot read properties|cannot set properties|cannot access property|cannot find variable|\
+    before initialization|call stack size|resizeobserver|client-side exception|minified react error|update depth|\
+    more hooks|hydration failed|is not a child of|react child|must be used within|has no attribute|\
+    is not subscriptable|is not callable|unexpected keyword argument|positional argument|nonetype|index out of range|\
+    referenced before assignment|cannot access local variable|can only concatenate|is not JSON serializable|\
+    values to unpack|null pointer|nil value|call to a member function|null given|object reference not set|panicked at";
 
 /// These come first, since such errors go on to repeat a model's words or a variable's name.
 #[rustfmt::skip]
@@ -18,17 +18,18 @@ pub const ANSWERS: &[Row] = rows! {
     "run.interrupt" => Cancelled { phrases: ". graph interrupted" } "graph interrupted at node review";
     "bug.program" => Unknown / AppBug {
         phrases: BUG,
-        veto_terms: "panic|environment variable|access is denied",
+        veto_terms: ("panic", DENIED),
         veto_clues: [OrdinaryRefusal, ServerFault],
     } "Cannot read properties of undefined (reading 'timeout')";
     "bug.server" => ServerError / AppBug { phrases: (BUG, "panic detected|nil pointer"), needs_clues: [Status(500)] }
         "500 'NoneType' object has no attribute 'get'";
     "patch.mismatch" => Patch {
         codes: "patch_error",
-        phrases: "patch does not apply|cannot apply patch|no replacement performed|no sufficiently similar|\
-            invalid patch|matching text|read it first|replace content|edit failed",
-        terms: ["old_string|old_str|old_text|string to replace|hunk", "not found|cannot find|does not match|failed|\
-            not unique|no match|mismatch|multiple|未找到"],
+        phrases: "patch does not apply|cannot apply patch|edit failed|failed to edit .|edit could not be applied|\
+            cannot apply edit|cannot apply diff|no replacement performed|no sufficiently similar|matching text|\
+            replace content|read it first|read it before",
+        terms: ["old_string|old_str|old_text|string to replace|search block|hunk",
+            "not found|cannot find|does not match|no match|mismatch|failed|not unique|multiple|未找到"],
         in_tools: true,
     } "String to replace not found in file";
     "tool.unknown" => ToolNotFound {
@@ -36,15 +37,13 @@ pub const ANSWERS: &[Row] = rows! {
             no tool named",
         terms: [". tool|工具", "not found|does not exist|not registered|invalid .|不存在|未找到|找不到"],
         within: 2,
-        veto_terms: "tool call id|tool_use|tool result|tool error|file not found",
         veto_clues: [OrdinaryRefusal],
         in_tools: true,
     } "Tool web_search is not registered";
     "run.steps" => MaxSteps {
         phrases: "recursion limit|iteration limit|step limit|tool call limit|tool execution limit|stuck in a loop|\
-            loop detected|tool calls in one turn|consecutive mistakes|consecutive failures|too many iterations|\
-            infinite loop",
-        terms: ["max|maximum|最大", "iteration|steps|turns|tool calls|迭代"],
+            loop detected|tool calls in one turn|consecutive failures|too many iterations|infinite loop",
+        terms: ["max|maximum|最大", "iteration|steps|turns|loops|rounds|tool calls|迭代"],
         within: 3,
         veto_clues: [OrdinaryRefusal, FormComplaint],
         in_tools: true,
@@ -52,11 +51,10 @@ pub const ANSWERS: &[Row] = rows! {
     "answer.unreadable" => LlmParse {
         phrases: "invalid model output|parse tool call|structured parse|converted to json|invalid command format|\
             did not use a tool|did not generate tool_calls|result validation|invalid tool call|model produced invalid|\
-            output parser|no json",
-        terms: ["cannot parse|error parsing|parse error|parsing failed|malformed|解析失败|无法解析", "llm|model output|\
-            model response|completion|answer|tool call|tool use|plan|模型"],
+            output parser",
+        terms: ["cannot parse|error parsing|parse error|parsing failed|malformed|解析失败|无法解析",
+            "llm|model output|model response|completion|answer|tool call|tool use|plan|模型"],
         within: 5,
-        veto_terms: "running model",
         in_tools: true,
     } "Could not parse LLM output: `I think\nyour session expired`";
 };
@@ -67,26 +65,44 @@ pub const SUBSYSTEMS: &[Row] = rows! {
     "run.busy" => Conflict {
         codes: "40001 40P01",
         clues: [Zhipu(1231)],
-        phrases: ("already running|already active|still running|one message at a time|current turn|deadlock|\
-            file is locked|active response|session is busy|正在运行|仍在运行|还在思考|进行中|请求结束|in progress|\
-            used by another process|winerror 32|while a run is active|ebusy", other::IN_USE),
+        phrases: "in progress|already running|already active|still running|one message at a time|current turn|\
+            another turn|active response|while a run is active|deadlock|file is locked|used by another process|\
+            winerror 32|ebusy|正在运行|仍在运行|还在思考|进行中|请求结束",
         despite: [Status(400), Status(422)],
     } "Thread already has an active run";
+    "dependency.missing" => Config / MissingDependency {
+        codes: "MODULE_NOT_FOUND",
+        classes: "ModuleNotFound Import CommandNotFound",
+        phrases: "not installed|pip install|no module named|cannot import name|command not found|sh: 1|\
+            is not recognized as|cmdlet|cannot spawn|not in your path|not found in path|or later is required|\
+            shared object|dll load failed|winerror 126|not compiled with|installed and|内部或外部命令|未安装|请安装",
+        terms: ["dependenc*|binary|binaries|executable|cli|package|module|library|dll|assembly|gpu|custom nodes|ffmpeg|\
+            python|git|chrome|java|node.js|npx|uvx|依赖", (MISSING, "missing|缺少")],
+        within: 4,
+        veto_terms: "not running",
+        veto_clues: [OrdinaryRefusal],
+    } "ffmpeg was not found";
     "runtime.sandbox" => Runtime {
-        phrases: "runtime disconnected|runtime system may|docker daemon|process exited|process terminated|\
-            server has shut down|no sandbox|runtime is not ready|plugin runtime|沙箱",
-        terms: ["sandbox|container|kernel|virtual machine", "cannot start|cannot initialize|cannot create|\
-            not startable|not found|not running|not ready|no sandbox|failed|exited|crashed|stopped|killed|unavailable|\
-            not available|disconnected|terminated|cannot connect|失败"],
+        phrases: "runtime disconnected|runtime system may|runtime is not ready|plugin runtime|docker daemon|\
+            process exited|process terminated|server has shut down|no sandbox|沙箱",
+        terms: ["sandbox|container|kernel|virtual machine|vm|workspace|environment",
+            "cannot start|cannot initialize|not startable"],
         within: 5,
         in_tools: true,
-    } "Container agent-1 has exited";
+    } "The workspace failed to start";
+    "runtime.failed" => Runtime {
+        terms: ["sandbox|container|kernel|virtual machine", "cannot create|cannot set up|cannot connect|cannot spawn|\
+            not found|failed|stopped|terminated|unavailable|not available|not running|not ready|exited|crashed|killed|\
+            disconnected|失败"],
+        within: 5,
+        in_tools: true,
+    } "The sandbox is unavailable";
     "tool.arguments" => Tool {
         codes: "tool_error tool_failed",
         classes: "Tool ToolExecution ToolCall",
         phrases: "invalid arguments for tool|output schema|tool execution|error executing tool|error calling tool|\
-            tool failed|mcp tool|. tool error|mcp error 32602|observed output of cmd|without a value for|调用工具|\
-            invalid input for tool|tool call failed",
+            tool failed|mcp tool|. tool error|mcp error 32602|observed output of cmd|without a value for|\
+            no value for the required|invalid input for tool|tool input did not match|tool call failed|调用工具",
         terms: ["tool|工具", "encountered a problem|invalid arguments|required parameter|raised|调用失败"],
         in_tools: true,
     } "MCP error -32602: Invalid arguments for tool add";
@@ -96,7 +112,7 @@ pub const SUBSYSTEMS: &[Row] = rows! {
     "dependency.spawn" => Config / MissingDependency {
         terms: ["spawn", "enoent"],
         within: 4,
-        veto_terms: "mcp|npx|uvx|uv|docker|node",
+        veto_terms: "mcp|npx|uvx",
         veto_clues: [McpClient],
     } "spawn ffmpeg ENOENT";
     "mcp.connection" => Mcp {
@@ -104,31 +120,32 @@ pub const SUBSYSTEMS: &[Row] = rows! {
         phrases: "mcp error|. mcp|. not connected .",
         terms: ["spawn", "enoent|eacces"],
         within: 4,
-        veto_terms: "language model",
+        veto_terms: MODEL,
     } "spawn uvx ENOENT";
     "mcp.session" => Mcp { phrases: "session not found|not connected|server not initialized", needs_clues: [Rpc] }
         r#"{"jsonrpc": "2.0", "error": {"code": -32001, "message": "Session not found"}}"#;
     "retrieval.store" => Retrieval {
         classes: "Milvus",
         phrases: ". embedding error|. retriever error|. loader error|. splitter error|vector store|vector database|\
-            chroma*|pinecone|qdrant|ivfflat|document processing|vector dimension|向量|知识库|嵌入|检索|添加文档|milvus|\
-            pgvector",
+            chroma*|pinecone|qdrant|ivfflat|vector dimension|milvus|pgvector|cannot embed|not embedded|during indexing|\
+            indexing failed|向量|知识库|检索|添加文档",
         terms: ["embedding model|vector|collection|knowledge base",
             "does not match|mismatch|dim|cannot generate|cannot get|cannot create|not loaded|already exists|failed|\
             does not exist|not found"],
         veto_clues: [OrdinaryRefusal, Status(403)],
     } "Embedding dimension 384 does not match collection dimensionality 1536";
     "storage.duplicate" => Conflict {
-        phrases: "unique constraint|duplicate key|duplicate entry|violates foreign key",
+        phrases: "unique constraint|duplicate key|duplicate entry|violates foreign key|\
+            foreign key constraint failed on",
         retryable: false,
     } "UNIQUE constraint failed: users.email";
     "storage.busy" => Storage { phrases: "database is locked|too many connections|too many clients", retryable: true }
         "sqlite3.OperationalError: database is locked";
     "storage.database" => Storage {
         codes: "STATUS$ERROR_MEMORY",
-        phrases: ". memory error .|. cache error|. store error|. storage error|. database error|load checkpoint|\
-            sqlite*|indexeddb|no such table|from database|psycopg|prisma|postgres|mysql|redis|mongo*|foreign key|\
-            database connection|数据库|indexed database|no such column",
+        phrases: ". memory error .|. cache error|. store error|. database error|load checkpoint|sqlite*|indexeddb|\
+            no such table|from database|psycopg|prisma|postgres|mysql|redis|mongo*|foreign key|failed query|\
+            database connection|indexed database|idbdatabase|object store|no such column|数据库",
         veto_clues: [ClientFault],
     } "cache error: Connection refused";
     "setup.wrapped" => Config {
@@ -137,9 +154,8 @@ pub const SUBSYSTEMS: &[Row] = rows! {
         within: 3,
     } "Failed to parse config file";
     "workflow.graph" => Workflow {
-        phrases: ". prompt error|. graph error|. callback error|. workflow error|entry point|flow run|node not found|\
-            no outgoing edge|conditional edge|missing variable|input keys|building component|sub node|cycle detected|\
-            工作流|节点",
+        phrases: ". prompt error|. graph error|. callback error|entry point|flow run|node not found|no outgoing edge|\
+            conditional edge|missing variable|input keys|building component|sub node|cycle detected|工作流",
         terms: ["panic in|workflow", "node|failed|failure|graph|invalid"],
         within: 3,
         veto_clues: [OrdinaryRefusal],
@@ -152,7 +168,7 @@ pub const SUBSYSTEMS: &[Row] = rows! {
     "workflow.variable" => Workflow {
         terms: ["variable", "does not exist|not found"],
         within: 3,
-        veto_terms: "environment|env",
+        veto_terms: "environment",
     } "Run failed: Variable sys.files does not exist";
     "answer.misshapen" => LlmParse {
         terms: ["llm|model output|model response|model returned", "invalid|malformed|does not match|无效|异常|空"],
@@ -161,11 +177,11 @@ pub const SUBSYSTEMS: &[Row] = rows! {
     "answer.empty" => LlmParse {
         classes: "NoOutputGenerated",
         phrases: "no choices|no output generated|no reply|no response from|no response received|no response returned|\
-            did not provide a response|no assistant message|no parts|no image found|no audio received|no answer|未返回|\
-            没有返回|响应中没有|未生成|no text|no valid text",
-        terms: ["response|reply|completion|answer|output|result|choices|响应|回复|返回|输出|结果", "empty|blank|\
-            null value|为空"],
+            no response came|did not provide a response|did not return a response|no assistant message|no parts|\
+            no content in the response|no text|no valid text|no image found|no audio received|未返回|没有返回|没有回复|\
+            响应中没有",
+        terms: ["response|reply|completion|answer|output|result|choices|响应|回复|返回|输出|结果",
+            "empty|blank|null value|为空"],
         within: 4,
-        veto_terms: "net err|didn't send",
     } "The model returned an empty response";
 };

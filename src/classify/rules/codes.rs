@@ -51,7 +51,7 @@ pub const MODELS: &[Row] = rows! {
     } r#"{"name": "ModelNotReadyException", "status": 429}"#;
     "code.key" => ProviderAuth {
         codes: "expired_key invalid_api_key token_not_found_in_db invalid_organization
-            LLM_AUTHENTICATION MODEL_AUTHENTICATION InvalidClientTokenId",
+            LLM_AUTHENTICATION MODEL_AUTHENTICATION InvalidClientTokenId ExpiredToken",
         classes: "LLMAuthentication UnrecognizedClient InvalidSignature ExpiredToken
             GatewayAuthentication",
         clues: [Baidu(13), Baidu(14), Baidu(110), Baidu(111), MiniMax(1004), MiniMax(2049)],
@@ -121,14 +121,15 @@ pub const MODELS: &[Row] = rows! {
 #[rustfmt::skip]
 pub const PLATFORMS: &[Row] = rows! {
     "code.duplicate" => Conflict {
-        codes: "ER_DUP_ENTRY E11000 email_exists form_identifier_exists 23505 23503 P2002 P2003
-            session_exists OAuthAccountNotLinked",
+        codes: "ER_DUP_ENTRY E11000 email_exists form_identifier_exists 23000 23505 23503 P2002 P2003
+            session_exists OAuthAccountNotLinked account-exists-with-different-credential",
         classes: "Constraint",
         retryable: false,
     } r#"{"code": "23505"}"#;
-    "code.privilege" => Forbidden { codes: "42501 not_admin signup_disabled" } "SQLSTATE[42501]";
+    "code.privilege" => Forbidden { codes: "42501 not_admin signup_disabled storage/unauthorized" }
+        "SQLSTATE[42501]";
     "code.value" => Validation {
-        codes: "22001 22P02 23502 23514 weak_password same_password email_not_confirmed auth/invalid-email
+        codes: "22001 22P02 P2000 23502 23514 weak_password same_password email_not_confirmed auth/invalid-email
             auth/invalid-credential form_password_pwned form_code_incorrect CredentialsSignin",
     } r#"{"code": "auth/invalid-credential"}"#;
     "code.no-row" => NotFound { codes: "PGRST116 P2025 resource_missing" } r#"{"code": "PGRST116"}"#;
@@ -137,7 +138,7 @@ pub const PLATFORMS: &[Row] = rows! {
         classes: "TransactionInactive Version",
     } r#"{"code": "42P01"}"#;
     "code.database" => Storage { codes: "08006 53300 57P03 P1001", retryable: true } r#"{"code": "53300"}"#;
-    "code.slow-query" => Timeout { codes: "57014 P2024" } r#"{"code": "57014"}"#;
+    "code.slow-query" => Timeout { codes: "57014 P2024 storage/retry-limit-exceeded" } r#"{"code": "57014"}"#;
     "code.session" => SessionExpired {
         codes: "PGRST301 PGRST303 bad_jwt requires-recent-login invalid-user-token",
         classes: "JWTSession",
@@ -151,7 +152,7 @@ pub const PLATFORMS: &[Row] = rows! {
         classes: "StripeCard Card",
     } r#"{"error": {"type": "card_error"}}"#;
     "code.deployment" => Unavailable {
-        codes: "DEPLOYMENT_BLOCKED DEPLOYMENT_DISABLED DEPLOYMENT_PAUSED",
+        codes: "DEPLOYMENT_BLOCKED DEPLOYMENT_DISABLED DEPLOYMENT_PAUSED NO_RESPONSE_FROM_FUNCTION",
         despite: [Status(402), Status(403)],
     } "402: PAYMENT_REQUIRED\nCode: DEPLOYMENT_DISABLED";
     "code.file" => Validation / BadAttachment { codes: "LIMIT_FILE_SIZE LIMIT_FILE_COUNT" }

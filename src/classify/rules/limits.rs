@@ -1,6 +1,5 @@
 //! Filters, and limits on size.
 
-use super::languages as other;
 use super::vocabulary::*;
 use crate::classify::row::{Row, rows};
 use crate::decode::Clue::*;
@@ -8,28 +7,24 @@ use crate::decode::Clue::*;
 #[rustfmt::skip]
 pub const POLICIES: &[Row] = rows! {
     "policy.filter" => ContentPolicy {
-        phrases: ("content filter|content management|safety system|safety filter|content exists risk|\
-            prohibited content|data inspection|nsfw|content moderation|sexual|prompt blocked|content blocked|\
-            prompt injection|model refused|cannot assist with|敏感词|违禁|内容安全|cannot help with|content rules|\
-            safety setting|responsible ai|内容审核",
-            other::FILTERED),
-        terms: ["content|prompt|input|output|image|message|response|text|word|内容|信息|输入", "inappropriate|\
-            sensitive|unsafe|harmful|flagged|moderation|敏感|不安全|filtered"],
+        phrases: "content filter|content management|content moderation|content rules|content exists risk|\
+            prohibited content|safety system|safety filter|safety setting|responsible ai|data inspection|nsfw|\
+            prompt was blocked|content was blocked|response was blocked|model refused|cannot assist with|\
+            cannot help with|敏感词|内容安全|内容审核",
+        terms: ["content|prompt|input|output|image|message|response|text|word|内容|信息|输入",
+            "inappropriate|sensitive|unsafe|harmful|flagged|filtered|moderation|敏感|不安全"],
         within: 5,
-        veto_terms: "case sensitive|sensitive details",
     } "The output may contain inappropriate content";
     "policy.violation" => ContentPolicy {
         phrases: "policy violation|violates our policies",
-        terms: ["safety|guardrail|moderation|recitation|content policy|usage policy|guideline",
+        terms: ["safety|guardrail|moderation|recitation|content polic*|usage polic*|guideline",
             "block|blocked|violates|violation|flagged|rejected|triggered|refused|filter|against|raised|违反"],
-        veto_terms: "security policy|cors|row level",
         veto_clues: [OrdinaryRefusal],
     } "Candidate was blocked due to SAFETY";
 
     "storage.full" => Storage {
-        phrases: "disk quota|storage quota|no space left|disk is full|磁盘空间|errno 28|quotaexceedederror|\
-            out of space|not enough storage|not enough space|disk space|espacio insuficiente|espaço insuficiente|\
-            espace disque|speicherplatz|места на диске|空き容量|저장 공간",
+        phrases: "disk quota|storage quota|quotaexceedederror|no space left|disk is full|disk space|out of space|\
+            not enough storage|not enough space on|insufficient space|insufficient storage|winerror 112|磁盘空间",
         terms: ["setitem|localstorage|indexeddb|domexception", "quota"],
         within: 24,
     } "Uncaught DOMException: The quota has been exceeded.";
@@ -45,27 +40,26 @@ pub const LENGTHS: &[Row] = rows! {
         "RESOURCE_EXHAUSTED: Received message larger than max";
     "context.window" => ContextLength {
         phrases: "context length|context window|context size|context limit|context overflow|maximum context|\
-            maximum input length|range of input length|inputs tokens|max_tokens must be at least 1|\
-            reduce the length of|while the limit is|上下文窗口|maximum prompt length|max model len|n_ctx|上下文长度",
-        terms: ["conversation|chat", "maximum length|length limit|too long"],
-        within: 4,
+            maximum input length|maximum prompt length|range of input length|max model len|n_ctx|inputs tokens|\
+            max_tokens must be at least 1|reduce the length of|while the limit is|上下文窗口|上下文长度|对话长度",
+        terms: ["conversation|chat|context", "maximum length|length limit|is too long|is full|is low"],
+        within: 3,
     } "The request exceeds the available context size";
     "parameter.max-tokens" => Validation / UnsupportedParameter {
-        terms: ["max tokens|max completion tokens|max output tokens", (TOO_MUCH, INVALID, "range|less than|at most|\
-            maximum allowed")],
-        veto_terms: "input tokens|prompt tokens",
+        terms: ["max tokens|max completion tokens|max output tokens",
+            (TOO_MUCH, INVALID, "range|less than|at most|maximum allowed")],
+        veto_terms: "prompt tokens",
     } "max_tokens is too large: 20000";
     "context.fewer" => ContextLength {
         terms: ["input|prompt", "less than|at most", "tokens"],
         within: 5,
     } "input must have less than 512 tokens";
     "context.tokens" => ContextLength {
-        phrases: "token limit|length limit|too many tokens|maximum length exceeded|max bytes",
+        phrases: "token limit|length limit|too many tokens|maximum length exceeded",
         terms: ["prompt|input|context|conversation|history|token|message|sequence length|text|上下文|输入|对话|消息|\
             文本", TOO_MUCH],
         within: 5,
-        veto_terms: "image|rate limit|too many requests|too many messages|error message|max retries|deadline|\
-            time limit|pdf|tools|tool_use|频率|并发",
+        veto_terms: "image|pdf|rate limit|deadline|time limit",
         veto_clues: [OrdinaryRefusal, Status(429), FieldIssue, FormComplaint],
     } "prompt token count of 130389 exceeds the limit of 128000";
 };

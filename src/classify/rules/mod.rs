@@ -12,11 +12,13 @@ mod requests;
 mod servers;
 mod signs;
 mod statuses;
+mod vague;
 mod vocabulary;
 mod web;
 
 use super::row::Row;
 use crate::decode::Clue;
+pub use vocabulary::COMPOUNDS;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Table {
@@ -65,7 +67,8 @@ pub const TABLES: &[(Table, &[Row])] = &[
     (Table::Causes, languages::ROWS),
     (Table::Statuses, statuses::ROWS),
     (Table::Faint, faint::ROWS),
-    (Table::Vague, faint::VAGUE),
+    (Table::Vague, vague::PARTS),
+    (Table::Vague, vague::RULES),
     (Table::Owners, logins::OWNERS),
     (Table::Providers, signs::PROVIDERS),
     (Table::Models, signs::MODELS),
@@ -77,9 +80,17 @@ pub const TABLES: &[(Table, &[Row])] = &[
 mod tests {
     use super::*;
     use crate::classify::Classifier;
-    use crate::classify::ranking::RuleMatcher;
+    use crate::classify::ranking::{RuleMatcher, as_sentences};
     use crate::classify::row::MAX_GROUPS;
+    use crate::classify::scan::for_each_term;
+    use crate::classify::terms::{Term, list};
     use crate::decode::Evidence;
+    use serde_json::Value;
+    use std::collections::HashSet;
+    use vocabulary::*;
+
+    /// The groups of ordinary words that some rows take as phrases or vetoes.
+    const SHARED: &[Term] = list!(Words KEY, MODEL, LOCAL_SERVER, MISSING, INVALID, UNSUPPORTED, DENIED, NO_CONNECTION);
 
     fn numbered() -> impl Iterator<Item = (Table, &'static Row)> {
         TABLES.iter().flat_map(|(table, rows)| rows.iter().map(|row| (*table, row)))
@@ -104,9 +115,40 @@ mod tests {
         assert_eq!(numbered().filter_map(|it| is_wrong(&it)).collect::<Vec<_>>(), [""; 0]);
     }
 
+    fn strings_in(value: &Value) -> Vec<&str> {
+        match value {
+            Value::Object(fields) => fields.values().flat_map(strings_in).collect(),
+            Value::Array(items) => items.iter().flat_map(strings_in).collect(),
+            _ => value.as_str().into_iter().collect(),
+        }
+    }
+
+    /// Ordinary words need no case where they must meet others. A phrase decides alone, and a veto overrules.
+    #[test]
+    fn every_phrase_and_veto_stands_in_a_case() {
+        let files = ["errors", "more-errors", "codes", "lookalikes", "causes", "reported", "long-tail"];
+        let lines = files.map(|name| std::fs::read_to_string(format!("tests/cases/{name}.jsonl")).unwrap()).concat();
+        let cases: Vec<Value> = lines.lines().map(|line| line.parse().unwrap()).collect();
+        let mut said = HashSet::new();
+        for text in cases.iter().flat_map(|case| strings_in(&case["input"])).chain(numbered().map(|it| it.1.example)) {
+            let evidence = Evidence::of_text(text);
+            for words in [text, &evidence.prose, &as_sentences(&evidence, false), &as_sentences(&evidence, true)] {
+                for_each_term(words, 0, &mut |term, _| _ = said.insert(term));
+            }
+        }
+        let mut unsaid = Vec::new();
+        for (_, row) in numbered() {
+            for (field, terms) in [("phrases", row.phrases), ("veto_terms", row.veto_terms)] {
+                let places = (0..terms.len()).filter(|&at| !said.contains(&terms[at]) && !SHARED.contains(&terms[at]));
+                unsaid.extend(places.map(|at| format!("{} {field}[{at}]", row.id)));
+            }
+        }
+        assert_eq!(unsaid, [""; 0], "add a case to tests/cases/causes.jsonl, or delete the term");
+    }
+
     #[test]
     fn rows_are_well_formed() {
-        let mut ids = std::collections::HashSet::new();
+        let mut ids = HashSet::new();
         let mut repeats = Vec::new();
         for (_, row) in numbered() {
             assert!(ids.insert(row.id), "{} is there twice", row.id);

@@ -7,7 +7,7 @@ use crate::decode::Clue::*;
 pub const ROWS: &[Row] = rows! {
     "status.unauthorized" => SessionExpired {
         codes: "unauthenticated unauthorized authentication_error invalid_token",
-        classes: "Authentication Unauthorized NoCredentials",
+        classes: "Unauthorized NoCredentials",
         clues: [Status(401), Status(419), Status(440), Close(3000), Close(4001), Close(4401), Grpc(16)],
     } "HTTP 401";
     "status.payment" => Quota { clues: [Status(402)] } "HTTP 402";
@@ -18,15 +18,14 @@ pub const ROWS: &[Row] = rows! {
     } "HTTP 429";
     "status.forbidden" => Forbidden {
         codes: "forbidden permission_error permission_denied AccessDenied",
-        classes: "PermissionDenied AccessDenied Security NotAllowed",
+        classes: "PermissionDenied AccessDenied NotAllowed",
         clues: [Status(403), Status(451), Close(3003), Close(4003), Close(4403), Grpc(7)],
     } "HTTP 403";
     // A model API's own 404 names what is missing. One that names nothing comes from a wrong address.
     "status.no-endpoint" => NotFound / EndpointNotFound {
         clues: [Status(404), Status(405)],
         needs_clues: [Provider, Page, QuotedBody],
-        veto_terms: "model|id|file|thread|assistant|conversation|session|user|item|batch|job|task|collection|\
-            requested entity|模型",
+        veto_terms: "model|id|file|thread|assistant|conversation|batch|requested entity",
     } "404 status code (no body)";
     "status.not-found" => NotFound {
         codes: "not_found not_found_error unimplemented",
