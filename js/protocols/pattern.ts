@@ -44,7 +44,9 @@ const fold = (name: string): string =>
   folded.get(name) ?? remember(folded, name, name.toLowerCase().replace(/[^a-z\d\x80-\uffff]/g, ""));
 
 function hasContent(value: unknown, depth = 3): boolean {
-  if (isObject(value)) return depth === 0 || Object.values(value).some((item) => hasContent(item, depth - 1));
+  // An `Error` lists no fields, but it has a name.
+  if (isObject(value))
+    return depth === 0 || [value.name, ...Object.values(value)].some((item) => hasContent(item, depth - 1));
   const label = String(value ?? "");
   return !isLabel(label) || (label !== "" && !/^(0|200|false|null|none|ok|success|noerror)$/.test(fold(label)));
 }

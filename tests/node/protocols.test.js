@@ -1,6 +1,7 @@
 // The TypeScript's reading of the protocols' tables agrees with the engine's.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { createDispatcher } from "softland";
 import { meaningOf } from "../../pkg/esm/protocols/index.js";
 import { packetOf } from "../../pkg/esm/protocols/packets.js";
 import { readCases } from "../support/cases.js";
@@ -13,6 +14,12 @@ test("each row of a failure or a state decides its example", () => {
     if (expected === "state:named") assert.ok(state, JSON.stringify(event));
     else assert.equal(expected.startsWith("state:") ? `state:${state}` : meaning, expected, JSON.stringify(event));
   }
+});
+
+test("an Error fills an error field", () => {
+  for (const error of [new Error("Overloaded"), new DOMException("Overloaded")])
+    for (const frame of [{ error }, { errors: [error] }, { type: "RUN_FINISHED", error }])
+      assert.equal(createDispatcher().dispatch(frame)?.kind, "unavailable");
 });
 
 test("each recorded frame is a failure or not, as its label says", () => {
