@@ -4,7 +4,7 @@ import type { EngineLoader } from "../engine/types.js";
 import { isError, isPlain, safely, tagOf, textOf } from "../flatten.js";
 import { ANYTHING, FUNCTION, checkOptions, checkValue, oneOf, type Shapes } from "../options.js";
 import { adviceFor, compact } from "../reading/basic.js";
-import { frameText } from "../reading/frames.js";
+import { frameOf } from "../reading/frames.js";
 import { asItIs, explainWith, isNotice, readFrame, type Reading } from "../reading/read.js";
 import { readingSettings, withLocale } from "../reading/settings.js";
 import { checkedSettings, explainShapes, sanitizeShapes, type Settings } from "../settings.js";
@@ -42,12 +42,12 @@ function dispatchFrame(parts: Parts, frame: unknown, options?: DispatchOptions, 
       );
     if (safely(() => tagOf(frame)) === "MessageEvent") frame = safely(() => (frame as MessageEvent).data);
   }
-  const text = frameText(frame);
-  if (text === undefined) return null;
-  const found = readFrame(text, own ?? parts.settings);
+  const content = frameOf(frame);
+  if (content === undefined) return null;
+  const found = readFrame(content, own ?? parts.settings);
   // While an error waits, so does every frame: the engine may find more in it.
   if (!found && !parts.queue.isHeld) return null;
-  return submit(parts, frameOccurrence({ read: () => readFrame(text, own ?? parts.settings) }, options), found);
+  return submit(parts, frameOccurrence({ read: () => readFrame(content, own ?? parts.settings) }, options), found);
 }
 
 function inOwnWords(given: OwnWords, settings: Settings): Reading {

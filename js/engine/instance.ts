@@ -4,6 +4,9 @@ import { textCodecs } from "./utf8.js";
 
 const USUAL_INPUT_BYTES = 64 << 10;
 
+/** Up to here, copying ASCII costs less than a call of the encoder. */
+const SHORT_TEXT_LENGTH = 32;
+
 /** One instance of the engine, and all that is lost with it. */
 export class Instance {
   readonly api: ReturnType<typeof instantiate>;
@@ -26,6 +29,11 @@ export class Instance {
   /** Puts text in the engine's input buffer, and returns its length in bytes. */
   write(text: string): number {
     const input = this.#reserve(text.length);
+    if (text.length <= SHORT_TEXT_LENGTH) {
+      let units = 0;
+      for (let at = 0; at < text.length; at++) units |= input[at] = text.charCodeAt(at);
+      if (units < 0x80) return text.length;
+    }
     const { read, written } = this.#encoder.encodeInto(text, input);
     if (read === text.length) return written;
     const rest = this.#reserve(written + 3 * (text.length - read)).subarray(written);

@@ -1,13 +1,14 @@
 // The engine's answers, as values.
 import type { Diagnosis, Finding, StackFrame } from "../reading/types.js";
 import type { Settings } from "../settings.js";
+import { RUN_STATES } from "../vocabulary.js";
 import { withEngine } from "./settings.js";
 
 /** @internal */
 export function readError(flattened: string, settings: Settings): Diagnosis | undefined {
   return withEngine(
     settings,
-    (engine, instance) => JSON.parse(engine.readError(instance.input, instance.write(flattened))).error,
+    (engine, instance) => JSON.parse(engine.readError(instance.input, instance.write(flattened))),
     () => undefined,
   );
 }
@@ -17,8 +18,10 @@ export function readFrame(text: string, settings: Settings): Finding | null | un
   return withEngine(
     settings,
     (engine, instance) => {
-      const json = engine.readFrame(instance.input, instance.write(text));
-      return json ? JSON.parse(json) : null;
+      const answer = engine.readFrame(instance.input, instance.write(text));
+      if (answer === 0) return null;
+      if (answer > 0) return { state: RUN_STATES[answer - 1] };
+      return { state: RUN_STATES[~answer - 1], error: JSON.parse(instance.input.takeDiagnosis()) };
     },
     () => undefined,
   );

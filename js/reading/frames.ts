@@ -4,20 +4,26 @@ import { nameIn } from "../names.js";
 import { meaningOf, type Meaning } from "../protocols/index.js";
 import { SSE, packetOf } from "../protocols/packets.js";
 import type { Settings } from "../settings.js";
+import type { RunState } from "../types.js";
 import { RUN_STATES } from "../vocabulary.js";
 import { diagnose } from "./basic.js";
 import type { Finding, Scope } from "./types.js";
 
 const SCOPES: Partial<Record<Meaning, Scope>> = { error: "app", "failed-step": "tool" };
 
-/** @internal The frame as text, which is empty if it is too large. Undefined if it cannot matter. */
-export function frameText(frame: unknown): string | undefined {
+/** @internal A text to read, which is empty if the frame is too large, or the state that is all that it holds. */
+export type Frame = string | { state: RunState };
+
+/** @internal Undefined if the frame cannot matter. */
+export function frameOf(frame: unknown): Frame | undefined {
   const text = typeof frame === "string" ? frame : decodeBytes(frame);
   if (text !== undefined) return text.length > MAX_FRAME_LENGTH ? "" : text || undefined;
   if (typeof frame !== "object" || frame === null) return undefined;
   // Flattening costs far more than a look at the tables. An event object keeps its fields where they cannot see.
-  const isOrdinary = safely(() => (isPlain(frame) || Array.isArray(frame)) && !meaningOf(frame));
-  return isOrdinary ? undefined : flattenError(frame);
+  const reading = safely(() => (isPlain(frame) || Array.isArray(frame)) && (meaningOf(frame) ?? null));
+  if (reading === null) return undefined;
+  const state = reading && !reading.meaning && nameIn(RUN_STATES, reading.state);
+  return state ? { state } : flattenError(frame);
 }
 
 /** @internal Without the engine: what a parsed event holds. */

@@ -6,7 +6,7 @@ import type { Notice, RunState } from "../types.js";
 import { CHANNELS, KINDS } from "../vocabulary.js";
 import { wordsFor, type Subject } from "../wording.js";
 import { compact, diagnose } from "./basic.js";
-import { inEvent, inText } from "./frames.js";
+import { inEvent, inText, type Frame } from "./frames.js";
 import { SEVERITIES } from "./settings.js";
 import type { Diagnosis } from "./types.js";
 
@@ -92,11 +92,12 @@ export function readError(flattened: string, settings: Settings, error?: unknown
   return worded(diagnosis ?? diagnoseWithoutEngine(flattened, settings), settings);
 }
 
-/** @internal `text` is the result of `frameText`. Undefined for an ordinary frame. */
-export function readFrame(text: string, settings: Settings): Found | undefined {
-  if (text === "") return { error: readError(text, settings) };
-  const byEngine = settings.loader.current()?.readFrame(text, settings);
-  const finding = byEngine === undefined ? safely(() => inText(text, settings)) : byEngine;
+/** @internal Undefined for an ordinary frame. */
+export function readFrame(frame: Frame, settings: Settings): Found | undefined {
+  if (typeof frame !== "string") return frame;
+  if (frame === "") return { error: readError(frame, settings) };
+  const byEngine = settings.loader.current()?.readFrame(frame, settings);
+  const finding = byEngine === undefined ? safely(() => inText(frame, settings)) : byEngine;
   return finding ? { error: finding.error && worded(finding.error, settings), state: finding.state } : undefined;
 }
 

@@ -177,17 +177,20 @@ fn tuple_end(text: Text, start: usize) -> Option<usize> {
 }
 
 fn string_end(text: Text, start: usize) -> usize {
-    let (bytes, quote, mut at) = (text.0, text.peek(start), start + 1);
-    while at < bytes.len() {
-        match bytes[at] {
-            byte if byte == quote => return at + 1,
-            b'\\' => at += 2,
-            // Most strings are names, and end before a stride would pay.
-            _ if at - start < 16 => at += 1,
-            _ => at = text.skip_to(at, quote, b'\\'),
+    let (quote, mut at) = (text.peek(start), start);
+    loop {
+        at = text.skip_to(at + 1, quote, quote);
+        if at >= text.len() {
+            return text.len();
+        }
+        let mut backslashes = 0;
+        while text.peek(at - backslashes - 1) == b'\\' {
+            backslashes += 1;
+        }
+        if backslashes % 2 == 0 {
+            return at + 1;
         }
     }
-    bytes.len()
 }
 
 /// The character that the backslash at `at` stands for, and the escape's end.
@@ -258,6 +261,14 @@ mod tests {
             let theirs = serde_json::json!({ "a": text, "b": 1.5 }).to_string();
             assert_eq!(Json::new(&theirs).get_text("a"), text);
             assert_eq!(Json::new(&theirs).get_number("b"), Some(1.5));
+        }
+    }
+
+    #[test]
+    fn only_an_odd_run_of_backslashes_escapes_a_quote() {
+        for (padding, run) in (0..20).flat_map(|padding| (0..6).map(move |run| (padding, run))) {
+            let source = ["\"", &"a".repeat(padding), &"\\".repeat(run), "\"b\" "].concat();
+            assert_eq!(Json::at(&source, 0).1, padding + run + if run % 2 == 0 { 2 } else { 4 }, "{source}");
         }
     }
 

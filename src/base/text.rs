@@ -159,22 +159,23 @@ impl<'a> Text<'a> {
     /// The first `one` or `other` from `from` on, or the end. Frames are mostly long strings, so this takes strides.
     pub fn skip_to(self, from: usize, one: u8, other: u8) -> usize {
         let (ones, others) = (ONES * one as u64, ONES * other as u64);
-        let mut rest = self.slice(from, self.len());
-        while let Some((chunk, later)) = rest.split_first_chunk() {
-            let (first, second) = (u64::from_le_bytes(*chunk) ^ ones, u64::from_le_bytes(*chunk) ^ others);
+        let mut at = from;
+        while let Some((_, [a, b, c, d, e, f, g, h, ..])) = self.0.split_at_checked(at) {
+            let bytes = u64::from_le_bytes([*a, *b, *c, *d, *e, *f, *g, *h]);
+            let (first, second) = (bytes ^ ones, bytes ^ others);
             let hits = (first.wrapping_sub(ONES) & !first | second.wrapping_sub(ONES) & !second) & ONES << 7;
             if hits != 0 {
-                return self.len() - rest.len() + hits.trailing_zeros() as usize / 8;
+                return at + hits.trailing_zeros() as usize / 8;
             }
-            rest = later;
+            at += 8;
         }
-        while let [byte, later @ ..] = rest
-            && *byte != one
-            && *byte != other
-        {
-            rest = later;
+        while at < self.len() {
+            if self.0[at] == one || self.0[at] == other {
+                return at;
+            }
+            at += 1;
         }
-        self.len() - rest.len()
+        self.len()
     }
 
     /// The start of the run of `set` that ends at `from`, looking at no more than `most` bytes.
@@ -363,14 +364,28 @@ pub fn boundary(text: &str, at: usize) -> usize {
 
 /// The pieces of `text` between each `separator`, an ASCII byte.
 pub fn pieces(text: &str, separator: u8) -> impl Iterator<Item = &str> {
-    text.split(char::from(separator))
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let piece;
+        (piece, rest) = split(rest?, separator);
+        Some(piece)
+    })
+}
+
+/// What stands before the first `separator`, an ASCII byte, and what follows it.
+pub fn split(text: &str, separator: u8) -> (&str, Option<&str>) {
+    let end = Text(text.as_bytes()).skip_to(0, separator, separator);
+    (part(text, 0, end), (end < text.len()).then(|| part(text, end + 1, text.len())))
 }
 
 /// `text` without white space or a byte-order mark around it.
 pub fn trim(text: &str) -> &str {
-    // `strip_prefix` encodes its character anew at each call, and every frame comes through here.
-    let start = if matches!(text.as_bytes(), [0xef, 0xbb, 0xbf, ..]) { 3 } else { 0 };
-    part(text, start, text.len()).trim_ascii()
+    match text.as_bytes() {
+        // Every frame comes through here several times, and most have nothing to trim.
+        [b'!'..=b'~', .., b'!'..=0xff] => text,
+        [0xef, 0xbb, 0xbf, ..] => part(text, 3, text.len()).trim_ascii(),
+        _ => text.trim_ascii(),
+    }
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
 //! Finds, in one pass over an event, the few patterns that are worth trying on it. Most events have none.
 
-use super::pattern::{Condition, Event, MAX_LABEL_BYTES, fits_wildcards, is_filled, is_literal, split};
+use super::pattern::{Condition, Event, MAX_LABEL_BYTES, fits_wildcards, is_filled, is_literal};
 use crate::base::json::{Json, next_entry, value_end};
-use crate::base::text::{SPACE, Text, part, pieces};
+use crate::base::text::{SPACE, Text, part, pieces, split};
 use crate::base::words::Word;
 
 const INITIALS: usize = 32;
@@ -121,9 +121,13 @@ impl Index {
                 add(candidates, number);
             }
         }
-        let filled = if !self.filled.is_empty() && is_filled(value) { &self.filled[..] } else { &[] };
-        for numbers in [&self.present[..], filled] {
-            numbers.iter().for_each(|&number| add(candidates, number));
+        for &number in &self.present {
+            add(candidates, number);
+        }
+        if !self.filled.is_empty() && is_filled(value) {
+            for &number in &self.filled {
+                add(candidates, number);
+            }
         }
     }
 }

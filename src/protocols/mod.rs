@@ -102,10 +102,13 @@ fn read_one(event: Event) -> Reading {
     }
     for number in candidates {
         let (protocol, meaning, pattern) = rows[number];
+        if reading.state.is_some() && matches!(meaning, Meaning::State(_) | Meaning::NamedState) {
+            continue;
+        }
         let Some(found) = event.find(pattern) else { continue };
         match meaning {
-            Meaning::State(state) => reading.state = reading.state.or(Some(state)),
-            Meaning::NamedState => reading.state = reading.state.or(RunState::from_name(found.value.label())),
+            Meaning::State(state) => reading.state = Some(state),
+            Meaning::NamedState => reading.state = RunState::from_name(found.value.label()),
             Meaning::End => reading.is_end = true,
             Meaning::Finish => reading.has_finish = true,
             _ if reading.failure.is_some() => {}

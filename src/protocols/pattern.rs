@@ -18,7 +18,7 @@
 //! both the event and its field `data`, since that is how clients hand it on.
 
 use crate::base::json::Json;
-use crate::base::text::pieces;
+use crate::base::text::{part, pieces, split};
 use crate::base::words::{Word, Words, words};
 
 const SUCCESSES: Words = words!("0 200 false null none ok success no_error");
@@ -38,22 +38,14 @@ impl<'a> Event<'a> {
         Self { name: "", payload }
     }
 
-    fn for_each_field(self, visit: &mut dyn FnMut(&'a str, Json<'a>)) {
-        if !self.name.is_empty() {
-            visit("event", Json::new(self.name));
-            visit("data", self.payload);
-        }
-        self.payload.entries().for_each(|(key, value)| visit(key.label(), value));
-    }
-
     /// Where the last of the conditions that name a field holds, if all hold.
     pub fn find(self, pattern: &str) -> Option<Found<'a>> {
         let mut found = Found { holder: self.payload, value: self.payload };
         for condition in pieces(pattern, b' ') {
             if condition == "(alone)" {
                 (self.name.is_empty() && self.payload.entries().take(2).count() == 1).then_some(())?;
-            } else if let Some(negated) = condition.strip_prefix('!') {
-                self.find(negated).is_none().then_some(())?;
+            } else if let [b'!', ..] = condition.as_bytes() {
+                self.find(part(condition, 1, condition.len())).is_none().then_some(())?;
             } else {
                 let condition = Condition::of(condition);
                 found = self.follow(condition.path, &condition)?;
@@ -64,21 +56,28 @@ impl<'a> Event<'a> {
 
     fn follow(self, path: &str, condition: &Condition) -> Option<Found<'a>> {
         let (step, rest) = split(path, b'.');
-        let mut found = None;
-        self.for_each_field(&mut |key, value| {
-            if found.is_none() && (step == "*" || is_one_of(step, key)) {
-                found = match rest {
-                    Some(rest) if value.is_string() => {
-                        let json = value.string().unwrap_or_default();
-                        let holds = Event::of(Json::new(&json)).follow(rest, condition).is_some();
-                        holds.then_some(Found { holder: self.payload, value })
-                    }
-                    Some(rest) => Event::of(value).follow(rest, condition),
-                    None => condition.accepts(value).then_some(Found { holder: self.payload, value }),
-                };
-            }
-        });
-        found
+        let (name, other_names) = split(step, b'|');
+        let (name, is_any) = (Word::of(name.as_bytes()), matches!(name.as_bytes(), b"*"));
+        let in_field = |key: &str, value: Json<'a>| {
+            let is_named =
+                is_any || Word::of(key.as_bytes()) == name || other_names.is_some_and(|names| is_one_of(names, key));
+            let holds = match rest {
+                _ if !is_named => false,
+                Some(rest) if value.is_string() => {
+                    Event::of(Json::new(&value.string()?)).follow(rest, condition).is_some()
+                }
+                Some(rest) => return Event::of(value).follow(rest, condition),
+                None => condition.accepts(value),
+            };
+            holds.then_some(Found { holder: self.payload, value })
+        };
+        if !self.name.is_empty()
+            && let Some(found) = in_field("event", Json::new(self.name)).or_else(|| in_field("data", self.payload))
+        {
+            return Some(found);
+        }
+        // A word ignores the key's quotes.
+        self.payload.entries().find_map(|(key, value)| in_field(key.source(), value))
     }
 }
 
@@ -98,7 +97,8 @@ pub(super) struct Condition<'a> {
 impl<'a> Condition<'a> {
     pub fn of(condition: &'a str) -> Self {
         let (path, values) = split(condition, b'=');
-        Self { path: path.strip_suffix('?').unwrap_or(path), values, accepts_any: path.ends_with('?') }
+        let accepts_any = matches!(path.as_bytes(), [.., b'?']);
+        Self { path: part(path, 0, path.len() - usize::from(accepts_any)), values, accepts_any }
     }
 
     fn accepts(&self, value: Json) -> bool {
@@ -109,14 +109,9 @@ impl<'a> Condition<'a> {
     }
 }
 
-pub(super) fn split(text: &str, separator: u8) -> (&str, Option<&str>) {
-    let head = pieces(text, separator).next().unwrap_or_default();
-    (head, text.get(head.len() + 1..))
-}
-
 pub fn is_one_of(names: &str, name: &str) -> bool {
     let word = Word::of(name.as_bytes());
-    !name.is_empty() && pieces(names, b'|').any(|listed| Word::of(listed.as_bytes()) == word)
+    !name.is_empty() && names.as_bytes().split(|&byte| byte == b'|').any(|listed| Word::of(listed) == word)
 }
 
 pub(super) fn is_literal(wanted: &str) -> bool {

@@ -8,7 +8,7 @@ use crate::decode::{ErrorScope, Evidence, frame};
 use crate::dispatch::route::is_subagents;
 use crate::notice::explain::ExplainContext;
 use crate::sanitize::stack::own_frames;
-use crate::{Explainer, Rule, RunState};
+use crate::{Explainer, Rule};
 use wasm_bindgen::prelude::*;
 
 /// The most characters of a report's excerpt.
@@ -84,28 +84,30 @@ impl Engine {
         to_json(&own_frames(&self.0.sanitizer, input.text(length)))
     }
 
-    /// A `Finding` for a flattened error, as JSON. No bytes at all mean that the error was too large.
+    /// A `Diagnosis` of a flattened error, as JSON. No bytes at all mean that the error was too large.
     #[wasm_bindgen(js_name = readError)]
     pub fn read_error(&self, input: &Input, length: usize) -> String {
         let source = input.text(length);
         let evidence = if length == 0 { Evidence::too_large() } else { Evidence::of_value(Json::new(source)) };
-        self.finding(Some(&evidence), None, source)
+        self.diagnosis(&evidence, source)
     }
 
-    /// The same for a frame, unless it holds neither an error nor a state.
+    /// The number of the state that a frame announces, from 1, or 0 for none. If the frame holds an error, the number's
+    /// bits are inverted and `input` has the `Diagnosis`. To return a string would cost as much as to read a frame.
     #[wasm_bindgen(js_name = readFrame)]
-    pub fn read_frame(&self, input: &Input, length: usize) -> Option<String> {
+    pub fn read_frame(&self, input: &mut Input, length: usize) -> i32 {
         let source = input.text(length);
-        let frame::Reading { evidence, state, .. } = frame::read(source);
-        (evidence.is_some() || state.is_some()).then(|| self.finding(evidence.as_deref(), state, source))
+        let frame::Reading { evidence, state } = frame::read(source);
+        let number = state.map_or(0, |state| state as i32 + 1);
+        let Some(evidence) = evidence else { return number };
+        input.diagnosis = self.diagnosis(&evidence, source);
+        !number
     }
 }
 
 impl Engine {
     /// `js/reading/types.ts` describes the fields.
-    fn finding(&self, evidence: Option<&Evidence>, state: Option<RunState>, source: &str) -> String {
-        let state = state.map(RunState::name);
-        let Some(evidence) = evidence else { return to_json(&Object(&[("state", &state)])) };
+    fn diagnosis(&self, evidence: &Evidence, source: &str) -> String {
         let sanitizer = &self.0.sanitizer;
         let notice = self.0.diagnose(evidence, ExplainContext { date_ms: Some(now()), ..ExplainContext::of(source) });
         let is_cut = notice.operator_details.as_ref().is_some_and(|details| details.ends_with("..."));
@@ -130,7 +132,7 @@ impl Engine {
             ("isSubagents", &is_subagents(evidence)),
             ("isInterrupt", &evidence.is_interrupt()),
         ];
-        to_json(&Object(&[("state", &state), ("error", &Object(&error))]))
+        to_json(&Object(&error))
     }
 }
 

@@ -10,6 +10,8 @@ pub struct Input {
     bytes: Vec<u8>,
     /// What JavaScript reads redactions from.
     pub(super) output: Vec<u32>,
+    /// Of the last frame that held an error.
+    pub(super) diagnosis: String,
 }
 
 #[wasm_bindgen]
@@ -26,6 +28,11 @@ impl Input {
         bytes[..kept].copy_from_slice(&self.bytes[..kept]);
         self.bytes = bytes;
         self.bytes.as_mut_ptr()
+    }
+
+    #[wasm_bindgen(js_name = takeDiagnosis)]
+    pub fn take_diagnosis(&mut self) -> String {
+        std::mem::take(&mut self.diagnosis)
     }
 }
 

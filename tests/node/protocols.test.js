@@ -16,6 +16,18 @@ test("each row of a failure or a state decides its example", () => {
   }
 });
 
+test("an event leads to the same notice and state as an object and as text", () => {
+  const states = ["idle", "Awaiting-User-Input", "error", "unheard of"].map((state) => ({ agent_state: state }));
+  for (const event of [...readCases("events").map(([, event]) => event), ...states]) {
+    const [fromObject, fromText] = [event, JSON.stringify(event)].map((frame) => {
+      const dispatcher = createDispatcher();
+      dispatcher.setState("loading");
+      return [dispatcher.dispatch(frame), dispatcher.state];
+    });
+    assert.deepEqual(fromObject, fromText, JSON.stringify(event));
+  }
+});
+
 test("an Error fills an error field", () => {
   for (const error of [new Error("Overloaded"), new DOMException("Overloaded")])
     for (const frame of [{ error }, { errors: [error] }, { type: "RUN_FINISHED", error }])
