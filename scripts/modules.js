@@ -51,6 +51,7 @@ export function buildModule(name) {
   run("wasm-opt", [
     wasm,
     "-Os",
+    "--converge",
     // Packing cuts sparse tables into hundreds of segments, whose offsets compress worse than the zeros do.
     "--skip-pass=memory-packing",
     "--strip-debug",
