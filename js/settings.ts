@@ -70,6 +70,12 @@ function checkCatalogue(locale: Catalogue): void {
   }
 }
 
+/** @internal The same settings with this catalogue, which is checked the first time. */
+export function inLocale(settings: Omit<Settings, "key">, locale: Catalogue | undefined): Settings {
+  if (locale && !ids.has(locale)) checkCatalogue(locale);
+  return { ...settings, locale, key: `${settings.json}${idOf(locale)} ${idOf(settings.patterns)}` };
+}
+
 /** @internal Checks `options` against `shapes`. If the loader has an engine, that checks their values too. */
 export function checkedSettings(
   options: ExplainOptions | undefined,
@@ -79,10 +85,8 @@ export function checkedSettings(
   if (options === undefined) return { key: "", json: "{}", loader };
   checkOptions(options, shapes());
   const { locale, patterns, audience, codes, kinds } = options;
-  if (locale && !ids.has(locale)) checkCatalogue(locale);
   const json = JSON.stringify(Object.fromEntries(DATA_OPTIONS.map((name) => [name, options[name]])));
-  const key = `${json}${idOf(locale)} ${idOf(patterns)}`;
-  const settings = { key, json, locale, patterns, audience, codes, kinds, loader };
+  const settings = inLocale({ json, patterns, audience, codes, kinds, loader }, locale);
   loader.current()?.check(settings);
   return settings;
 }

@@ -2,8 +2,8 @@
 import { guard } from "../engine/guard.js";
 import { flattenError, safely } from "../flatten.js";
 import { cleanTag, pickLocale } from "../locale.js";
-import { FUNCTION, checkOptions, codedError, isRecord, oneOf, type Shape, type Shapes } from "../options.js";
-import { checkedSettings, explainShapes } from "../settings.js";
+import { FUNCTION, codedError, isRecord, oneOf, type Shape, type Shapes } from "../options.js";
+import { checkedSettings, explainShapes, inLocale } from "../settings.js";
 import type { Catalogue, ExplainOptions, Notice } from "../types.js";
 import { compile, instantiate, type Classes } from "../wasm/edge.js";
 
@@ -118,10 +118,9 @@ const checkedCatalogues = new WeakSet<Catalogue>();
 
 /** @internal Checks `options` against `shapes`. */
 export function edgeOf(options: EdgeOptions, shapes: () => Record<string, Shape>): Edge {
-  checkOptions(options, shapes());
+  const usual = checkedSettings(options, shapes);
   const { locales = [], onError } = options;
   const isUpstreamTheApp = options.upstream === "app";
-  const usual = checkedSettings(options, shapes);
   const secrets = options.secrets?.filter(Boolean) ?? [];
 
   function withServer<Result>(
@@ -129,7 +128,7 @@ export function edgeOf(options: EdgeOptions, shapes: () => Record<string, Shape>
     act: (server: Classes.Server, instance: object) => Result,
     fallback: () => Result,
   ): Result {
-    const settings = locale ? checkedSettings({ ...options, locale }, shapes) : usual;
+    const settings = locale ? inLocale(usual, locale) : usual;
     const key = `${settings.key} ${isUpstreamTheApp}`;
     return withInstance((instance) => {
       const { api, servers } = instance;
