@@ -93,15 +93,23 @@ function writeLocales(variant, { format } = {}) {
   }
 }
 
-/** The keys as a type, and English in two parts, so that an app without a view carries no labels of controls. */
+/**
+ * The keys as a type, and English in parts, so that an app without a view carries no labels of controls, and a server
+ * only the words that it needs without WebAssembly.
+ */
 function writeEnglish(variant, format, messages) {
   const keys = Object.keys(messages).map((key) => `\n  | "${key}"`);
   write(pkg(variant, "message-key.d.ts"), `export type MessageKey =${keys.join("")};\n`);
   const isLabel = (key) => /^(action|severity|ui|feedback|report)\./.test(key);
-  for (const [name, belongs] of Object.entries({ labels: isLabel, english: (key) => !isLabel(key) })) {
-    const part = Object.fromEntries(Object.entries(messages).filter(([key]) => belongs(key)));
+  const partOf = (belongs) => Object.fromEntries(Object.entries(messages).filter(([key]) => belongs(key)));
+  for (const [name, part] of Object.entries({
+    labels: partOf(isLabel),
+    english: partOf((key) => !isLabel(key)),
+    "unknown-words": { title: messages["unknown.title"], message: messages["unknown.message"] },
+  })) {
     if (format) write(pkg(variant, `${name}.js`), format({ default: JSON.stringify(part) }).join(""));
-    write(pkg(variant, `${name}.d.ts`), "declare const texts: Record<string, string>;\nexport default texts;\n");
+    const key = name === "unknown-words" ? '"title" | "message"' : "string";
+    write(pkg(variant, `${name}.d.ts`), `declare const texts: Record<${key}, string>;\nexport default texts;\n`);
   }
 }
 

@@ -5,6 +5,7 @@ import { cleanTag, pickLocale } from "../locale.js";
 import { FUNCTION, codedError, isRecord, oneOf, type Shape, type Shapes } from "../options.js";
 import { checkedSettings, explainShapes, inLocale } from "../settings.js";
 import type { Catalogue, ExplainOptions, Notice } from "../types.js";
+import unknownWords from "../unknown-words.js";
 import { compile, instantiate, type Classes } from "../wasm/edge.js";
 
 export interface ErrorInfo {
@@ -92,12 +93,11 @@ export function thrownCall(error: unknown, request: AnyRequest | undefined, more
 
 /** @internal What is known of any error without WebAssembly. */
 export function unreadIncident(): Incident {
-  const words = { title: "Something went wrong", message: "An unexpected problem came up. Try again." };
   const notice: Notice = {
     kind: "unknown",
     severity: "medium",
     channel: "toast",
-    ...words,
+    ...unknownWords,
     retryable: false,
     count: 1,
   };
