@@ -130,6 +130,8 @@ function writeStyles(variant, { format } = {}) {
   write(pkg(variant, "styles.d.ts"), "declare const styles: string;\nexport default styles;\n");
 }
 
+const writeModel = (variant) => write(pkg(variant, "model.d.ts"), readFileSync(join(root, "src/wasm/model.d.ts")));
+
 export function build() {
   rmSync(pkg(), { recursive: true, force: true });
   for (const name of Object.keys(MODULES)) {
@@ -138,6 +140,7 @@ export function build() {
   }
   writeLocales("generated");
   writeStyles("generated");
+  writeModel("generated");
 
   say("compiling the TypeScript into pkg/");
   const tsc = (...options) => run(process.execPath, ["node_modules/typescript/bin/tsc", ...options]);
@@ -153,6 +156,7 @@ export function build() {
     writeLoaders(variant, loading);
     writeLocales(variant, loading);
     writeStyles(variant, loading);
+    writeModel(variant);
   }
   writeDefaults();
 }

@@ -2,7 +2,7 @@
 
 use softland::{Action, Channel, Kind, Reason, RuleGroup, RunState, Severity};
 
-const TYPES: [&str; 2] = [include_str!("../js/types.ts"), include_str!("../src/wasm/api.d.ts")];
+const TYPES: &str = include_str!("../src/wasm/model.d.ts");
 const LISTS: &str = include_str!("../js/vocabulary.ts");
 
 /// The strings of the statement that begins so.
@@ -26,9 +26,7 @@ fn the_unions_and_lists_match_the_enums() {
         ("Severity", None, names(Severity::ALL)),
         ("RuleGroup", None, names(RuleGroup::ALL)),
     ] {
-        for source in TYPES {
-            assert_eq!(strings(source, &format!("type {union} =")), expected);
-        }
+        assert_eq!(strings(TYPES, &format!("type {union} =")), expected);
         if let Some(list) = list {
             assert_eq!(strings(LISTS, &format!("const {list}:")), expected);
         }

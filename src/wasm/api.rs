@@ -12,7 +12,7 @@ use js_sys::{Date, JSON, Object, Reflect};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
-const TYPES: &str = include_str!("api.d.ts");
+const TYPES: &str = concat!(include_str!("model.d.ts"), "\n", include_str!("api.d.ts"));
 
 /// `text` with secrets, paths, stack frames, private hosts and personal data hidden.
 #[wasm_bindgen]

@@ -28,7 +28,7 @@ test("each kind has its defaults and its own wording, and the Kind type lists th
     assert.equal(userMessage(kind.toUpperCase()), notice.message);
   }
   const declared = /type Kind =([^;]+);/
-    .exec(readFileSync(new URL("../../js/types.ts", import.meta.url), "utf8"))[1]
+    .exec(readFileSync(new URL("../../src/wasm/model.d.ts", import.meta.url), "utf8"))[1]
     .match(/\w+/g);
   assert.deepEqual(
     declared,
