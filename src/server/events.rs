@@ -5,6 +5,7 @@ use super::answer::without_cut_word;
 use super::data::{self, MAX_TEXT_BYTES, Scanner, Strength};
 use super::ending::Ending;
 use super::incident::{Incident, Origin};
+use super::keys;
 use super::rewrite::Rewriter;
 use super::text::{self, offset};
 use crate::base::json::Json;
@@ -73,7 +74,7 @@ impl Events {
         if payload.is_none() && (is_named_so || text::opens_as_error(packet.payload.as_bytes())) {
             payload = Some(settings.credentials.sanitize(&packet.payload).into()).filter(|it| *it != packet.payload);
         }
-        if payload.is_none() && reading.failure.is_none() && !data::may_tell_of_failure(bytes) {
+        if payload.is_none() && reading.failure.is_none() && !keys::may_tell_of_failure(bytes) {
             return output.extend_from_slice(bytes);
         }
         let reframed = payload.map(|payload| reframe(&event, &packet, &payload));

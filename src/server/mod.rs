@@ -12,6 +12,7 @@ mod ending;
 mod events;
 mod headers;
 mod incident;
+mod keys;
 mod origin;
 mod problem;
 #[cfg(feature = "patterns")]
