@@ -56,4 +56,12 @@ impl Context<'_> {
     pub fn rescan(&mut self, at: usize) {
         self.rescan_offsets.push(at);
     }
+
+    /// Lets something at `at` pass for the word before it. That word may itself be hidden, as in `bearer: Commit 9fceb02…`.
+    pub fn spare(&mut self, at: usize) -> Option<Redaction> {
+        if self.found.last().is_some_and(|it| at <= it.end + 4) {
+            self.rescan(at);
+        }
+        None
+    }
 }

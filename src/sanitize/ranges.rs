@@ -1,7 +1,7 @@
 //! Lists of redactions, kept in order and apart.
 
 use super::rule::{Redaction, Rule};
-use crate::base::text::{ALNUM, CONTINUATION, DIGIT, GRAPHIC, LETTER, QUOTE, SPACE, Set, Text};
+use crate::base::text::{ALNUM, CONTINUATION, DIGIT, GRAPHIC, QUOTE, SPACE, Set, Text};
 use std::ops::Range;
 
 /// Whether this is a whole value or a whole line, so that its neighbours read the same beside a placeholder. That is
@@ -15,8 +15,6 @@ pub fn is_apart(text: Text, it: &Redaction) -> bool {
         }
         // One of several parameters
         (Rule::Credential, b'&' | b';') => text.before(it.start) == b'=',
-        // A plain word may be the label for which the next value was spared.
-        (Rule::Credential, b' ') if text.skip(it.start, &LETTER) == it.end => false,
         // A host before its port
         (Rule::PrivateAddress | Rule::InternalHost, b':') if DIGIT.has(text.at(it.end + 1)) => {
             text.before(it.start) == b' ' || text.has_before(it.start, "://")

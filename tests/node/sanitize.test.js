@@ -361,6 +361,11 @@ test("redactions are UTF-16 ranges with rule ids", () => {
   ]);
 });
 
+test("a word that is hidden spares nothing after it", () => {
+  assert.equal(sanitize("secret=R update set="), "secret=[secret] [sql]");
+  assert.doesNotMatch(sanitize("bearer: Commit 9fceb02d0ae598e95dc970,"), /9fceb/);
+});
+
 test("property: sanitizing twice changes nothing", () => {
   const { pick, slice, below } = random(1);
   const texts = cases.map((item) => fill(item, 1).text);

@@ -227,8 +227,10 @@ fn unnamed(context: &mut Context, value: Value, opening: usize) -> Option<Redact
         let has_digits = sample.len() >= 8 && value.has(text, &DIGIT) && !value.has(text, &CODE);
         (is_generated || has_digits) && !is_wordlike(sample)
     };
-    if !is_data || LABELS.has(text.word_before(opening)) || is_name(context, value) {
+    if !is_data {
         return None;
+    } else if LABELS.has(text.word_before(opening)) || is_name(context, value) {
+        return context.spare(opening);
     }
     context.rescan(opening);
     let has_both_cases = value.has(text, &SMALL) && value.has(text, &CAPITAL);

@@ -29,7 +29,10 @@ pub fn after_name(context: &mut Context, at: usize) -> Option<Redaction> {
         return value.hide_if(text, looks_random(value.sample(text), 20));
     }
     let gap = text.after_any(name_end, " |\t|ña ").filter(|_| words!(NAMES).has(name))?;
-    let value = announced(text, gap).filter(|_| !HARMLESS.has(text.word_before(at)))?;
+    let value = announced(text, gap)?;
+    if HARMLESS.has(text.word_before(at)) {
+        return context.spare(at);
+    }
     let (sample, is_login) = (value.sample(text), text.has(at, "cred"));
     let is_setting = || (text.before(at) == b'_' || text.has(at, "pass")) && !text.any(at, name_end, &SMALL);
     let is_password = words!(PASSWORDS).has(name) || is_setting();

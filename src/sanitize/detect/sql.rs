@@ -31,7 +31,7 @@ pub fn statement(context: &mut Context, at: usize) -> Option<Redaction> {
     let before = text.skip_back(at, &BLANK, 4);
     // In lower case and in the middle of a sentence, these are English words unless a statement's marks follow.
     if !is_shouted && LETTER.has(text.before(before)) && !text.has_any(verb_end, " * | into | from | \"| `") {
-        return None;
+        return context.spare(at);
     }
     if !is_shouted && text.has(at, "with") && !names_query(text, verb_end) {
         return None;
