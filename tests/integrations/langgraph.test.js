@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { AIMessage } from "@langchain/core/messages";
 import { tool } from "@langchain/core/tools";
 import { MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
 import { ToolNode, toolsCondition } from "@langchain/langgraph/prebuilt";
@@ -78,6 +79,26 @@ test("the answer goes on after a failed tool, whose 401 signs nobody out", async
   const { shown, messages } = await run(t, "failed tool", () => Promise.reject(new Error("401 Session expired")));
   assertShown(shown, { kind: "tool", channel: "chat" });
   assert.equal(messages.at(-1).content, ANSWER);
+});
+
+test("a filtered answer shows wherever its finish reason arrives", async (t) => {
+  const message = new AIMessage({ content: "Your order ", response_metadata: { finish_reason: "content_filter" } });
+  const graph = new StateGraph(MessagesAnnotation)
+    .addNode("model", () => ({ messages: [message] }))
+    .addEdge(START, "model")
+    .compile();
+  const sse = await graph.stream(inputOf("Hello"), { streamMode: ["updates"], encoding: "text/event-stream" });
+  const { shown } = await submit(t, () => filterStream(new Response(sse, SSE), { onError() {} }), "Hello");
+  assertShown(shown, { kind: "content_policy", channel: "chat", count: 1 });
+
+  for (const events of [
+    await graph.stream(inputOf("Hello"), { streamMode: "updates" }),
+    await (await graphOf(t)).streamEvents(inputOf("content filter"), { version: "v3" }),
+  ]) {
+    const screen = watchScreen();
+    for await (const event of events) screen.dispatcher.dispatch(event);
+    assertShown(screen.shown, { kind: "content_policy", channel: "chat", count: 1 });
+  }
 });
 
 test("a 401 of the app's own route opens the session dialog", async (t) => {

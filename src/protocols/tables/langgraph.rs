@@ -2,6 +2,12 @@
 
 use crate::protocols::table::{LastEvent, Protocol, rows, signs};
 
+macro_rules! filtered {
+    ($message:literal, $more:literal) => {
+        concat!($message, "response_metadata.finish_reason|stop_reason=content_filter|refusal|safety", $more)
+    };
+}
+
 pub const PROTOCOL: Protocol = Protocol {
     name: "LangGraph",
     signature: signs! {
@@ -26,16 +32,22 @@ pub const PROTOCOL: Protocol = Protocol {
         // The client hands one node's update on without its event's name.
         FailedStep: "*.messages.*.status=error (alone)" => r#"{"tools":{"messages":[{"status":"error"}]}}"#;
         FailedStep: "*.messages.*.kwargs.status=error (alone)" => r#"{"tools":{"messages":[{"kwargs":{"status":"error"}}]}}"#;
-        FailedFinish: "event=messages* data.*.response_metadata.finish_reason|stop_reason=content_filter|refusal|safety"
+        FailedFinish: filtered!("event=messages* data.*.", "")
             => r#"{"event":"messages","data":[{"response_metadata":{"finish_reason":"content_filter"}}]}"#;
-        FailedFinish: "event=updates* data.*.messages.*.response_metadata.finish_reason|stop_reason=content_filter|refusal|safety"
+        FailedFinish: filtered!("event=updates* data.*.messages.*.", "")
             => r#"{"event":"updates","data":{"model":{"messages":[{"response_metadata":{"stop_reason":"refusal"}}]}}}"#;
+        FailedFinish: filtered!("*.messages.*.", " (alone)")
+            => r#"{"model":{"messages":[{"response_metadata":{"finish_reason":"content_filter"}}]}}"#;
+        FailedFinish: filtered!("*.messages.*.kwargs.", " (alone)")
+            => r#"{"model":{"messages":[{"kwargs":{"response_metadata":{"finish_reason":"content_filter"}}}]}}"#;
         RunError: "event=end data.status=error|timeout" => r#"{"event":"end","data":{"run_id":"r","status":"timeout"}}"#;
 
         RunError: "method=lifecycle !params.namespace params.data.event=failed"
             => r#"{"type":"event","method":"lifecycle","params":{"namespace":[],"data":{"event":"failed","error":"boom"}}}"#;
         SurvivableError: "method=lifecycle|messages params.data.event=failed|error"
             => r#"{"type":"event","method":"messages","params":{"data":{"event":"error","message":"boom"}}}"#;
+        FailedFinish: "method=messages params.data.reason=content_filter"
+            => r#"{"type":"event","method":"messages","params":{"data":{"event":"message-finish","reason":"content_filter"}}}"#;
         SurvivableError: "method=tasks params.data.error" => r#"{"type":"event","method":"tasks","params":{"data":{"error":"boom"}}}"#;
         FailedStep: "method=tools params.data.event=tool-error"
             => r#"{"type":"event","method":"tools","params":{"data":{"event":"tool-error","message":"boom"}}}"#;
