@@ -50,6 +50,10 @@ export function buildModule(name) {
   const wasm = fileOf(name, "softland_bg.wasm");
   run("wasm-opt", [
     wasm,
+    // Rebuilds each function's control flow, which LLVM leaves longer than it need be.
+    "--flatten",
+    "--rereloop",
+    "-Os",
     "-Os",
     "--converge",
     // Packing cuts sparse tables into hundreds of segments, whose offsets compress worse than the zeros do.
