@@ -104,10 +104,10 @@ const NEGATIONS: &[Term] = names!(
 );
 const FAILURES: &[Term] = names!("fail fails failed");
 /// These keep their ending, which tells a state from an attempt: "not signed in" from "failed to sign in".
-const STATES: &[Term] = names!(
-    "signed authenticated connected configured selected required loaded initialized installed blocked embedded
-    canceled"
-);
+const STATES: &[Term] =
+    names!("signed authenticated connected configured selected required loaded initialized installed blocked embedded");
+/// Its two spellings are one word, which is not "cancel".
+const CANCELLED: &[Term] = names!("cancelled canceled");
 const NOT: Letters = Letters::of(b"not");
 const PAUSE: Letters = Letters::of("、".as_bytes());
 pub const ANY_ENDING: Letters = Letters::of("〜".as_bytes());
@@ -163,6 +163,7 @@ impl<'a> Tokens<'a> {
                 let letters = match () {
                     () if is_negation => NOT,
                     () if letters.is_among(STATES) => letters,
+                    () if letters.is_among(CANCELLED) => Letters::of(b"cancelled"),
                     () => Letters::of(stem(without_apostrophe(taken))),
                 };
                 return Some(Token { word: taken, letters, class });

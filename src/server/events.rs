@@ -2,7 +2,7 @@
 
 use super::Settings;
 use super::answer::without_cut_word;
-use super::data::{self, MAX_TEXT_BYTES, Scanner, Strength};
+use super::data::{MAX_TEXT_BYTES, Scanner, Strength};
 use super::ending::Ending;
 use super::incident::{Incident, Origin};
 use super::keys;

@@ -26,8 +26,8 @@ pub const ANSWERS: &[Row] = rows! {
     "patch.mismatch" => Patch {
         codes: "patch_error",
         phrases: "patch does not apply|cannot apply patch|edit failed|failed to edit .|edit could not be applied|\
-            cannot apply edit|cannot apply diff|no replacement performed|no sufficiently similar|matching text|\
-            replace content|read it first|read it before",
+            cannot apply edit|no replacement performed|no sufficiently similar|matching text|replace content|\
+            read it first|read it before",
         terms: ["old_string|old_str|old_text|string to replace|search block|hunk",
             "not found|cannot find|does not match|no match|mismatch|failed|not unique|multiple|未找到"],
         in_tools: true,
@@ -127,8 +127,8 @@ pub const SUBSYSTEMS: &[Row] = rows! {
     "retrieval.store" => Retrieval {
         classes: "Milvus",
         phrases: ". embedding error|. retriever error|. loader error|. splitter error|vector store|vector database|\
-            chroma*|pinecone|qdrant|ivfflat|vector dimension|milvus|pgvector|cannot embed|not embedded|during indexing|\
-            indexing failed|向量|知识库|检索|添加文档",
+            chroma*|pinecone|qdrant|ivfflat|milvus|pgvector|cannot embed|not embedded|during indexing|indexing failed|\
+            向量|知识库|检索|添加文档",
         terms: ["embedding model|vector|collection|knowledge base",
             "does not match|mismatch|dim|cannot generate|cannot get|cannot create|not loaded|already exists|failed|\
             does not exist|not found"],

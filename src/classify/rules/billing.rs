@@ -76,10 +76,9 @@ pub const ROWS: &[Row] = rows! {
         veto_clues: [FormComplaint, FormRefusal],
     } "Your free trial has ended";
     "quota.spent" => Quota {
-        phrases: "no credits|more credits|add credits|purchase credits|credit balance|out of tokens|no quota|\
-            with quota|crossed the budget|payment required|top up|recharge|overdue|arrears|and billing details|\
-            enable billing|billing hard limit|billing account|billing issue|sin saldo|sem saldo|kein guthaben|欠费|\
-            充值",
+        phrases: "no credits|more credits|add credits|credit balance|out of tokens|no quota|with quota|\
+            crossed the budget|payment required|top up|recharge|overdue|arrears|and billing details|enable billing|\
+            billing hard limit|billing account|billing issue|sin saldo|sem saldo|kein guthaben|欠费|充值",
         terms: ["quota|credit|balance|budget|funds|allowance|usage limit|token usage|extra usage|spend limit|\
             spending cap|message limit|free tier|free trial|free usage|generations|额度|余额|配额|积分|用量",
             (USED_UP, "too low")],

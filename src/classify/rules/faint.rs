@@ -48,9 +48,8 @@ pub const ROWS: &[Row] = rows! {
         classes: "ModelStreamError",
         clues: [JsonRpc(-32603)],
         phrases: "internal error|internal problem|server error|server side|server ran into|on our end|on our side|\
-            upstream error|upstream request failed|. model error|provider returned error|panic|resource limits|\
-            invocation failed|non-2xx|server components render|内部错误|内部异常|服务器错误|服务异常|系统错误|系统异常|\
-            上游",
+            upstream error|. model error|provider returned error|panic|resource limits|invocation failed|non-2xx|\
+            server components render|内部错误|内部异常|服务器错误|服务异常|系统错误|系统异常|上游",
         veto_terms: ". internal error occurred .",
     } "服务器内部错误";
     "faint.login" => SessionExpired {
@@ -101,8 +100,8 @@ pub const ROWS: &[Row] = rows! {
         clues: [JsonRpc(-32600), JsonRpc(-32602), JsonRpc(-32700)],
         phrases: "bad request|invalid request|invalid argument|invalid parameter|invalid input|invalid message|\
             invalid value|invalid prompt|validation failed|failed validation|validation error|unprocessable|\
-            missing required|missing parameter|required input|must provide|id is required|name is required|\
-            out of range|payload too large|entity too large|参数错误|不能为空",
+            missing required|missing parameter|required input|must provide|name is required|out of range|\
+            payload too large|entity too large|参数错误|不能为空",
         terms: ["parameter|param|field", INVALID],
         within: 3,
     } "Bad request";

@@ -64,8 +64,8 @@ pub const ROWS: &[Row] = rows! {
             não autenticado|reconnectez-vous|vous reconnecter|connecter pour continuer|être connecté|sich erneut an|\
             dich erneut an|erneute anmeldung|erneut anmelden|abgemeldet|nicht angemeldet|nicht mehr angemeldet|\
             авторизо*|авторизу*|войдите снова|необходимо войти|войдите заново|требуется авториз*|необходима авториз*|\
-            再ログイン|再認証|再度ログイン|ログインが必要|ログインしてく|ログインし直|ログアウトしま|다시 로그인|\
-            로그인이 필요|로그인 후 이용|로그아웃되|الدخول مرة أخرى",
+            再ログイン|再認証|ログインが必要|ログインしてく|ログインし直|ログアウトしま|다시 로그인|로그인이 필요|\
+            로그인 후 이용|로그아웃되|الدخول مرة أخرى",
         terms: ["sesión|sessão|votre session|sitzung|anmeldung|authentifizierung|сессия|сеанса|токена|セッション|\
             トークン|세션|로그인|토큰|الجلسة|jeton", (EXPIRED, "finalizado|encerrada|завершена|タイムアウト|切れ")],
         within: 5,
@@ -91,11 +91,10 @@ pub const ROWS: &[Row] = rows! {
     } "Недостаточно средств";
     "languages.network" => Network {
         phrases: "error de red|host remoto|parte remota|host desconocido|nombre remoto|resolución del nombre|\
-            erro de rede|nome remoto|resolução de nome|host não conhecido|erreur réseau|connexion internet|nom distant|\
-            résolution du nom|hôte distant|hôte inconnu|serveur distant|netzwerk*|namensauflösung|verbindungsfehler|\
-            internetverbindung|remotehost|remotename|host ist unbekannt|nicht erreichbar|ошибка сети|сетевая|\
-            удаленный хост|разрешении имен|ネットワーク|インターネット|リモート名|名前解決|網路|네트워크|인터넷 연결|\
-            원격 호스트|شبكة",
+            erro de rede|nome remoto|resolução de nome|host não conhecido|erreur réseau|nom distant|résolution du nom|\
+            hôte distant|hôte inconnu|serveur distant|netzwerk*|namensauflösung|verbindungsfehler|internetverbindung|\
+            remotehost|remotename|host ist unbekannt|nicht erreichbar|ошибка сети|сетевая|удаленный хост|\
+            разрешении имен|ネットワーク|インターネット|リモート名|名前解決|網路|네트워크|인터넷 연결|원격 호스트|شبكة",
         terms: [CONNECTION, BROKEN],
         within: 5,
     } "Не удалось установить соединение";

@@ -7,10 +7,9 @@ use crate::decode::Clue::*;
 #[rustfmt::skip]
 pub const POLICIES: &[Row] = rows! {
     "policy.filter" => ContentPolicy {
-        phrases: "content filter|content management|content moderation|content rules|content exists risk|\
-            prohibited content|safety system|safety filter|safety setting|responsible ai|data inspection|nsfw|\
-            prompt was blocked|content was blocked|response was blocked|model refused|cannot assist with|\
-            cannot help with|敏感词|内容安全|内容审核",
+        phrases: "content filter|content management|content rules|content exists risk|prohibited content|safety system|\
+            safety setting|responsible ai|data inspection|nsfw|prompt was blocked|content was blocked|\
+            response was blocked|model refused|cannot assist with|cannot help with|敏感词|内容安全|内容审核",
         terms: ["content|prompt|input|output|image|message|response|text|word|内容|信息|输入",
             "inappropriate|sensitive|unsafe|harmful|flagged|filtered|moderation|敏感|不安全"],
         within: 5,
@@ -39,9 +38,9 @@ pub const LENGTHS: &[Row] = rows! {
     "request.too-large" => Validation { phrases: "larger than max", despite: [Status(429)] }
         "RESOURCE_EXHAUSTED: Received message larger than max";
     "context.window" => ContextLength {
-        phrases: "context length|context window|context size|context limit|context overflow|maximum context|\
-            maximum input length|maximum prompt length|range of input length|max model len|n_ctx|inputs tokens|\
-            max_tokens must be at least 1|reduce the length of|while the limit is|上下文窗口|上下文长度|对话长度",
+        phrases: "context length|context window|context size|context limit|maximum context|maximum input length|\
+            maximum prompt length|range of input length|max model len|n_ctx|inputs tokens|\
+            max_tokens must be at least 1|reduce the length of|while the limit is|上下文长度|对话长度",
         terms: ["conversation|chat|context", "maximum length|length limit|is too long|is full|is low"],
         within: 3,
     } "The request exceeds the available context size";

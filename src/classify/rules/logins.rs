@@ -39,8 +39,8 @@ pub const OTHERS: &[Row] = rows! {
     "login.named-service" => Config { phrases: FAILED_LOGIN, needs_terms: (SERVICES, ACCOUNTS) }
         r#"{"name": "MongoServerError", "message": "Authentication failed."}"#;
     "login.form" => Validation {
-        phrases: "invalid login credential|auth/invalid-credential|weak password|password is too|email not confirmed|\
-            user is not confirmed|验证码错误|密码错误",
+        phrases: "invalid login credential|weak password|password is too|email not confirmed|user is not confirmed|\
+            验证码错误|密码错误",
         terms: [("password|pin|verification code|2fa|otp|密码", other::PASSWORD), (INVALID, "does not match")],
         within: 4,
         veto_terms: KEY,
@@ -86,7 +86,7 @@ pub const OWNERS: &[Row] = rows! {
     } "Claude: you are not logged in";
     "owner.user" => SessionExpired {
         codes: "session_expired invalid_session_api_key",
-        phrases: "login has expired|session expired|session token expired|refresh token|sign-in has expired",
+        phrases: "login has expired|session expired|refresh token|sign-in has expired",
     } "Sync failed: 401, the session expired";
     "owner.provider" => ProviderAuth {
         clues: [Provider, Zhipu(1000), Zhipu(1001), Zhipu(1002), Zhipu(1003), Zhipu(1004)],

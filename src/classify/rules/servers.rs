@@ -6,10 +6,9 @@ use crate::classify::row::{Row, rows};
 use crate::decode::Clue::*;
 
 const TIMEOUT: &str = "timed out|etimedout|deadline exceeded|time exceeded|took too long|taking too long|timeout of|\
-    timeout after|timeout exceeded|timeout waiting|timeout error|request timeout|response timeout|gateway timeout|\
-    connection timeout|read timeout|idle timeout|ping timeout|invocation timeout|llm timeout|server timeout|\
-    respond within|no response after|in time .|errno 10060|winerror 10060|error 10060|nsurlerrordomain code 1001|\
-    未响应|超时";
+    timeout after|timeout waiting|timeout error|request timeout|response timeout|gateway timeout|connection timeout|\
+    read timeout|idle timeout|ping timeout|invocation timeout|llm timeout|server timeout|respond within|\
+    no response after|in time .|10060|nsurlerrordomain code 1001|未响应|超时";
 
 #[rustfmt::skip]
 pub const ROWS: &[Row] = rows! {
@@ -78,21 +77,20 @@ pub const ROWS: &[Row] = rows! {
         codes: "abort ABORT_ERR ERR_CANCELED",
         classes: "APIUserAbort UserCancelled Cancelled Canceled OperationCanceled",
         clues: [Status(499), Grpc(1)],
-        phrases: ". canceled$|. cancelled$|. operation was aborted$|. operation was canceled$|. request was aborted$|\
-            . request was canceled$|. request was cancelled$|. generation stopped$|context canceled|\
-            nsurlerrordomain code 999|signal is aborted|fetch is aborted|bodystreambuffer was aborted|\
-            client disconnected|client closed request|user closed the popup|popup closed by user|. popup closed$|\
-            cancelled popup request|. 已取消$|用户取消|本轮已中断",
+        phrases: ". cancelled$|. operation was aborted$|. request was aborted$|. operation was cancelled$|\
+            . request was cancelled$|. generation stopped$|context canceled|nsurlerrordomain code 999|\
+            signal is aborted|fetch is aborted|bodystreambuffer was aborted|client disconnected|client closed request|\
+            user closed the popup|popup closed by user|. popup closed$|cancelled popup request|. 已取消$|用户取消|\
+            本轮已中断",
         veto_clues: [Close(1008)],
     } "This operation was aborted";
     // What a user cancels may be an order, so these must be said of the work at hand, or of nothing.
     "cancel.user" => Cancelled {
-        phrases: "user aborted .|user canceled .|user cancelled .|user stopped .|user interrupted .|\
-            . aborted by the user|. canceled by the user|. cancelled by the user|. stopped by the user|\
-            . interrupted by the user",
+        phrases: "user aborted .|user cancelled .|user stopped .|user interrupted .|. aborted by the user|\
+            . cancelled by the user|. stopped by the user|. interrupted by the user",
         terms: ["request|operation|run|task|generation|response|stream|call|execution|upload|dialog|login|sign-in",
-            "user aborted|user canceled|user cancelled|user stopped|user interrupted|aborted by the user|\
-            canceled by the user|cancelled by the user|stopped by the user|interrupted by the user"],
+            "user aborted|user cancelled|user stopped|user interrupted|aborted by the user|cancelled by the user|\
+            stopped by the user|interrupted by the user"],
         within: 1,
         veto_clues: [Close(1008)],
     } "The user aborted a request.";
@@ -104,9 +102,8 @@ pub const ROWS: &[Row] = rows! {
 #[rustfmt::skip]
 pub const CONNECTIONS: &[Row] = rows! {
     "tls.certificate" => Network / Certificate {
-        phrases: ("self-signed|verify the first certificate|local issuer|cert authority|. x509 .|ssl certificate|\
-            connection is not private|ssl/tls|pkix|err cert|issuer cert|nsurlerrordomain code 1200|\
-            nsurlerrordomain code 1202", other::NOT_PRIVATE),
+        phrases: ("self-signed|local issuer|cert authority|. x509 .|ssl certificate|connection is not private|ssl/tls|\
+            pkix|err cert|issuer cert|nsurlerrordomain code 1200|nsurlerrordomain code 1202", other::NOT_PRIVATE),
         despite: [Status(400), Status(502), Status(503)],
     } "unable to get local issuer certificate";
     "tls.untrusted" => Network / Certificate {
@@ -146,12 +143,11 @@ pub const CONNECTIONS: &[Row] = rows! {
             internet connection|appears to be offline|cannot connect|not reachable|error connecting|trouble connecting|\
             net::err|socket hang up|other side closed|broken pipe|no such host|no route to host|name resolution|\
             cannot resolve host|getaddrinfo|dns error|websocket error|xhr poll error|transport error|\
-            error sending request|forcibly closed|proxy error|ssl error|tls handshake|cors|. load failed .|\
-            fetch failed|failed, reason|econnrefused|econnreset|enotfound|EAI_AGAIN|ehostunreach|UND_ERR_SOCKET|\
-            while sending request|max retries exceeded with url|remote host|cannot establish|ice failed|not connected|\
-            websocket closed|. eof .|errno 111|progressevent|mixed content|blocked by client|. failed to fetch .|\
-            no internet|name not resolved|service not known|curl error|dial tcp|remote end closed|网络错误|网络连接|\
-            检查网络|无法连接|积极拒绝|强迫关闭",
+            error sending request|forcibly closed|proxy error|ssl error|cors|. load failed .|fetch failed|\
+            failed, reason|econnrefused|econnreset|enotfound|EAI_AGAIN|ehostunreach|UND_ERR_SOCKET|\
+            while sending request|remote host|cannot establish|ice failed|not connected|. eof .|errno 111|\
+            progressevent|mixed content|blocked by client|. failed to fetch .|no internet|service not known|curl error|\
+            dial tcp|remote end closed|网络错误|网络连接|检查网络|无法连接|积极拒绝|强迫关闭",
         terms: ["connection|连接", "refused|reset|closed|error|lost|aborted|failed|failure|dropped|broken|terminated|\
             失败|错误|异常|断开|重置|拒绝"],
         within: 2,

@@ -13,18 +13,18 @@ pub const PARTS: &[Row] = rows! {
     "vague.internal" => ServerError { phrases: "internal error" } "An internal error occurred";
     "vague.bug" => Unknown / AppBug { classes: "Type Range Syntax" } "TypeError: x is read-only";
     "vague.runtime" => Runtime {
-        phrases: "sandbox|docker|cannot launch|crashed|terminated|process exit|server exited|exit code",
+        phrases: "sandbox|docker|cannot launch|crashed|terminated|server exited|exit code",
     } "Failed to acquire a sandbox";
     "vague.retrieval" => Retrieval {
-        phrases: "embed|embedding|vector*|retriever|rerank*|rag|ingest*|index not",
+        phrases: "embed|embedding|vector*|retriever|rerank*|rag|index not",
     } "The retriever gave up";
     "vague.patch" => Patch { phrases: "diff|patch .|hunk" } "No hunks in this diff";
-    "vague.workflow" => Workflow { phrases: "workflow|. component|node cannot|root node|in node" }
+    "vague.workflow" => Workflow { phrases: "workflow|. component|node cannot|root node" }
         "There is no root node";
     "vague.answer" => LlmParse { phrases: "parsed json|valid json|json output" } "The JSON output was odd";
     "vague.timeout" => Timeout { phrases: "timeout|not respond", veto_clues: [FormComplaint] }
         "First token timeout (30s)";
-    "vague.certificate" => Network / Certificate { phrases: ("cert|证书", other::CERTIFICATE) }
+    "vague.certificate" => Network / Certificate { phrases: ("证书", other::CERTIFICATE) }
         "The certificate was refused";
     "vague.network" => Network { phrases: "check your network|check your connection|websocket|proxy|dns|ssl|tls|连接" }
         "The proxy gave up";
@@ -33,14 +33,13 @@ pub const PARTS: &[Row] = rows! {
     "vague.plan" => Quota / PlanRequired { phrases: "premium|subscribe" }
         "Voices need Premium";
     "vague.setup" => Config {
-        phrases: "config|configuration|configure|configured|set up at least|not enabled|environment variable|env var|\
-            配置",
+        phrases: "config|configuration|configure|configured|set up at least|not enabled|env var|配置",
     } "Check your configuration";
     "vague.wait" => RateLimit { clues: [ShortWait], phrases: "wait a minute|wait a few|wait before|wait between" }
         "Wait 30 seconds before you ask for another code";
     "vague.later" => Unknown {
-        phrases: "try again later|try later|try again in|retry$|transient|temporary|temporarily|稍后再|稍后重试|\
-            稍后请重试|过一会",
+        phrases: "try again later|try again in|retry$|transient|temporary|temporarily|稍后再|稍后重试|稍后请重试|\
+            过一会",
         retryable: true,
     } "That went wrong. Please try again later.";
 };
@@ -62,16 +61,16 @@ pub const RULES: &[Row] = rows! {
     } "This room was already booked";
     "vague.forbidden" => Forbidden {
         phrases: "permis*|privileges|lack the rights|not have the rights|do not own|not the owner|not a member|\
-            not an admin|may not|prohibit*|policy|policies|allowlist|whitelist|read-only|is locked$|guests|banned|\
-            disabled|turned off|registration is closed|approval|verify your email|权限",
+            not an admin|may not|prohibit*|policy|policies|allowlist|whitelist|read-only|guests|banned|disabled|\
+            turned off|registration is closed|approval|verify your email|权限",
         terms: ["only|must|need|requires", "owner|admin|administrator|moderator|members|users"],
         within: 4,
     } "Only the owner can delete this project";
     // A program complains of its own values in the same words, and then rephrasing cannot help.
     "vague.rule" => Validation {
-        phrases: (INVALID, "must|only|characters|password|date|coupon|at least|at most|less than|maximum|minimum|\
-            is required|is missing$|fill in|cannot be empty|cannot be blank|cannot contain|cannot exceed|too long|\
-            too short|too small|too large|too big|in the past|does not match|not a number|enter a valid|malformed|\
+        phrases: (INVALID, "must|only|characters|password|date|coupon|at least|less than|maximum|minimum|is required|\
+            is missing$|fill in|cannot be empty|cannot be blank|cannot contain|cannot exceed|too long|too short|\
+            too small|too large|too big|in the past|does not match|not a number|enter a valid|malformed|\
             improperly formed|badly formatted|not acceptable|yourself|your own|必须|不能"),
         veto_terms: (PARSER, "exception"),
     } "A name may only contain letters";

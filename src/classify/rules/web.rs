@@ -22,7 +22,7 @@ pub const PAGES: &[Row] = rows! {
         classes: "ChunkLoad TokenMismatch UnrecognizedAction",
         phrases: "dynamically imported module|module script|unable to preload|newer deployment|outdated optimize dep|\
             csrf|xsrf|. token mismatch|javascript mime type|authenticity token|anti-forgery|page has expired|\
-            form has expired|form has timed out|new version is available|new version of the app",
+            form has timed out|new version is available|new version of the app",
         terms: ["server action|chunk", "not found|cannot find|loading|cannot load"],
         within: 4,
     } "Importing a module script failed.";
