@@ -56,6 +56,8 @@ export function buildModule(name) {
     "-Os",
     "-Os",
     "--converge",
+    // The lowest addresses are the far end of a stack of 1 MiB, so constants can be folded into loads and stores.
+    "--low-memory-unused",
     // Packing cuts sparse tables into hundreds of segments, whose offsets compress worse than the zeros do.
     "--skip-pass=memory-packing",
     "--strip-debug",
