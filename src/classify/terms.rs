@@ -96,7 +96,7 @@ pub struct Token<'a> {
 
 const FILLERS: &[Term] = names!(
     "a an the this that is are was were be been being has have had do does did can could will would to your you our its it
-    any currently yet please 的 了 您 你 该 被 が を は に の 이 가 을 를 은 는
+    any currently yet 的 了 您 你 该 被 が を は に の 이 가 을 를 은 는
     el la le les der die das ist wurde ha foi est été é es son são sono stato stata se está fue puede pudo podido posible possível удалось удается"
 );
 const NEGATIONS: &[Term] = names!(

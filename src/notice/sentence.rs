@@ -30,7 +30,7 @@ const STOCK_SENTENCES: Words = words!(
 /// The sentence to show in place of the catalogue's message, if there is one.
 pub fn own(evidence: &Evidence, verdict: &Verdict, audience: Audience, sanitizer: &Sanitizer) -> Option<SafeText> {
     let is_meant = evidence.is_exposed || is_apps_refusal(evidence, verdict, audience);
-    if !is_meant && (audience == Audience::Customer || !verdict.is_faint || verdict.reason.is_some()) {
+    if !is_meant && (audience == Audience::Customer || !verdict.is_faint) {
         return None;
     }
     // Where the catalogue has specific advice or a wait, only a longer sentence may replace it.

@@ -124,7 +124,7 @@ pub const ROWS: &[Row] = rows! {
     "setup.missing" => Config {
         phrases: "configuration error|invalid config*|misconfigured|config validation|cannot configure|not configured|\
             first configure|must set up|is not set up .|unknown provider|unsupported provider|provider not found|\
-            provider not provided|provider is not set|model is required .|. select a model .|model not loaded|\
+            provider not provided|provider is not set|model is required .|select a model .|model not loaded|\
             . invalid url .|配置错误|未配置|没有配置",
         terms: ["environment variable|env var|base url|endpoint|default model|config|configuration",
             (UNSET, "not selected|requires setting|is invalid")],

@@ -88,11 +88,12 @@ pub const ROWS: &[Row] = rows! {
     "plan.named" => Quota / PlanRequired {
         terms: [TIER, "plan|subscription|license|feature|edition|offering|users|accounts"],
         within: 1,
-        veto_terms: (KEY, "rate limit|authenticate|token"),
+        needs_terms: "only|requires|need|available|supported|restricted|cannot use|feature|offering",
+        veto_terms: (KEY, "rate limit"),
         veto_clues: [FormComplaint, FormRefusal],
     } "This is an Enterprise feature";
     "plan.upgrade" => Quota / PlanRequired {
-        phrases: ". please upgrade$|upgrade to continue|upgrade to use|upgrade to get|upgrade your account|\
+        phrases: "please upgrade$|upgrade to continue|upgrade to use|upgrade to get|upgrade your account|\
             not enough seats|seat limit",
         terms: ["upgrade|升级", (TIER, PLAN, "plan")],
         within: 4,

@@ -53,12 +53,14 @@ pub const ROWS: &[Row] = rows! {
         veto_terms: ". internal error occurred .",
     } "服务器内部错误";
     "faint.login" => SessionExpired {
-        phrases: ". unauthorized .|invalid token .|authentication is required|invalid access token|invalid jwt|未授权",
+        phrases: ". unauthorized .|invalid token .|authentication is required .|invalid access token|invalid jwt|\
+            未授权",
         terms: ["no|missing", "cookie ."],
         within: 3,
         veto_terms: DENIED,
     } "Unauthorized";
-    "faint.token" => SessionExpired {
+    // It may be anyone's token, which is too little to sign the user out.
+    "faint.token" => ProviderAuth {
         terms: [("authorization", other::TOKEN), (EXPIRED, INVALID)],
         within: 1,
         veto_terms: (PARSER, "must"),
@@ -74,6 +76,7 @@ pub const ROWS: &[Row] = rows! {
         terms: [(FILE, MEDIA), "must be less|must be smaller|maximum|limit|up to|no more than|are allowed|\
             are supported"],
         within: 4,
+        veto_terms: DENIED,
     } "Only PNG files are allowed";
     "faint.reload" => Conflict / StalePage {
         terms: ["reload|refresh", "expired|updated|deployed|outdated|out of date|new version|mismatch"],
@@ -81,7 +84,7 @@ pub const ROWS: &[Row] = rows! {
         needs_terms: "page|tab|new version",
     } "The site was updated, so reload the page";
     "faint.install" => Config / MissingDependency {
-        phrases: "must be installed|. install|is installed$",
+        phrases: "must be installed|. install|please install|is installed$",
     } "Docker must be installed";
     "faint.program" => Config / MissingDependency {
         terms: ["cannot run|cannot launch|cannot start|cannot execute|exec|bash|zsh", (MISSING, "enoent|os error 2")],

@@ -63,11 +63,11 @@ pub const ROWS: &[Row] = rows! {
             inicia sesión para continuar|no autenticado|estar logado|login novamente|login para continuar|\
             não autenticado|reconnectez-vous|vous reconnecter|connecter pour continuer|être connecté|sich erneut an|\
             dich erneut an|erneute anmeldung|erneut anmelden|abgemeldet|nicht angemeldet|nicht mehr angemeldet|\
-            авторизо*|авторизу*|войдите снова|необходимо войти|войдите заново|требуется авториз*|необходима авториз*|\
-            再ログイン|再認証|ログインが必要|ログインしてく|ログインし直|ログアウトしま|다시 로그인|로그인이 필요|\
-            로그인 후 이용|로그아웃되|الدخول مرة أخرى",
+            не авторизо*|нужно авторизо*|необходимо авторизо*|авторизу*|войдите снова|необходимо войти|войдите заново|\
+            требуется авториз*|необходима авториз*|再ログイン|再認証|ログインが必要|ログインしてく|ログインし直|\
+            ログアウトしま|다시 로그인|로그인이 필요|로그인 후 이용|로그아웃되|الدخول مرة أخرى",
         terms: ["sesión|sessão|votre session|sitzung|anmeldung|authentifizierung|сессия|сеанса|токена|セッション|\
-            トークン|세션|로그인|토큰|الجلسة|jeton", (EXPIRED, "finalizado|encerrada|завершена|タイムアウト|切れ")],
+            トークン|세션|로그인|토큰|الجلسة|jeton", (EXPIRED, "finalizado|encerrada|タイムアウト|切れ")],
         within: 5,
     } "Tu sesión ha caducado";
     "languages.length" => ContextLength {

@@ -50,9 +50,10 @@ pub const ROWS: &[Row] = rows! {
         veto_clues: [Status(415)],
     } "image exceeds 5 MB maximum";
     "attachment.file" => Validation / BadAttachment {
-        phrases: "file type is not allowed|file type is not permitted|invalid file type|invalid file format|\
-            too many files|file is empty|document is empty|content is empty|cannot load document|cannot extract text|\
-            no text could be extracted|file could not be read,|file could not be opened|文件格式|文件类型",
+        phrases: "file is not allowed|file type is not allowed|file type is not permitted|invalid file type|\
+            invalid file format|too many files|file is empty|document is empty|content is empty|cannot load document|\
+            cannot extract text|no text could be extracted|file could not be read,|file could not be opened|文件格式|\
+            文件类型",
         terms: [(FILE, other::FILE), (TOO_MUCH, UNSUPPORTED, UNREADABLE, "maximum size|tamaño máximo|tamanho máximo")],
         within: 5,
     } "The file is too large";

@@ -32,7 +32,7 @@ pub const MODELS: &[Row] = rows! {
 pub const FORMS: &[Row] = rows! {
     "sign.form" => Validation {
         phrases: "must be positive|must be a number|must be an integer|must be later|must be between|must be greater|\
-            name is required|must not exceed|. enter|name is too long",
+            name is required|must not exceed|. enter|please enter|name is too long",
     } "The rate limit must be a number";
 };
 

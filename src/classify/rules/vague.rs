@@ -1,7 +1,6 @@
 //! Words that say less than the name of any class: the part that failed, or the way in which apps state their rules.
 
 use super::faint::PARSER;
-use super::languages as other;
 use super::vocabulary::*;
 use crate::classify::row::{Row, rows};
 use crate::decode::Clue::*;
@@ -24,13 +23,11 @@ pub const PARTS: &[Row] = rows! {
     "vague.answer" => LlmParse { phrases: "parsed json|valid json|json output" } "The JSON output was odd";
     "vague.timeout" => Timeout { phrases: "timeout|not respond", veto_clues: [FormComplaint] }
         "First token timeout (30s)";
-    "vague.certificate" => Network / Certificate { phrases: ("证书", other::CERTIFICATE) }
-        "The certificate was refused";
     "vague.network" => Network { phrases: "check your network|check your connection|websocket|proxy|dns|ssl|tls|连接" }
         "The proxy gave up";
     "vague.storage" => Storage { phrases: "database|checkpoint|disk|cannot write" }
         "Could not open the database";
-    "vague.plan" => Quota / PlanRequired { phrases: "premium|subscribe" }
+    "vague.plan" => Quota / PlanRequired { phrases: "premium" }
         "Voices need Premium";
     "vague.setup" => Config {
         phrases: "config|configuration|configure|configured|set up at least|not enabled|env var|配置",
@@ -38,8 +35,8 @@ pub const PARTS: &[Row] = rows! {
     "vague.wait" => RateLimit { clues: [ShortWait], phrases: "wait a minute|wait a few|wait before|wait between" }
         "Wait 30 seconds before you ask for another code";
     "vague.later" => Unknown {
-        phrases: "try again later|try again in|retry$|transient|temporary|temporarily|稍后再|稍后重试|稍后请重试|\
-            过一会",
+        phrases: "try again later|try again in|retry$|retry please|transient|temporary|temporarily|稍后再|稍后重试|\
+            稍后请重试|过一会",
         retryable: true,
     } "That went wrong. Please try again later.";
 };
