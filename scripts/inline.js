@@ -3,11 +3,11 @@
 // Base64 shifts bytes across characters, which hides repeats from gzip and costs a third more. Here each byte keeps
 // its own spelling: the commonest take one character and the rest take two.
 
-/** `(` to `~`, less what could end a string, a template or a script element. */
-const SYMBOLS = Array.from({ length: 87 }, (_, index) => String.fromCharCode(40 + index)).filter(
+/** `%` to `~`, less what could end a double-quoted string, a template or a script element. */
+const SYMBOLS = Array.from({ length: 90 }, (_, index) => String.fromCharCode(37 + index)).filter(
   (it) => !"\\`<".includes(it),
 );
-const PREFIXES = ["#", "%", "&"];
+const PREFIXES = ["!", "#"];
 
 /** The source of a function that returns `bytes`. */
 export function inlineSource(bytes) {
@@ -25,7 +25,7 @@ export function inlineSource(bytes) {
   const bytes = new Uint8Array(${bytes.length});
   for (let at = 0, index = -256; at < text.length; index++) {
     let code = text.charCodeAt(at++);
-    if (code < 40) code = (code << 7) | text.charCodeAt(at++);
+    if (code < 37) code = (code << 7) | text.charCodeAt(at++);
     if (index < 0) byteOf[code] = index + 256;
     else bytes[index] = byteOf[code];
   }
