@@ -56,7 +56,7 @@ export function errorText(options: ErrorTextOptions = {}): (error: unknown) => s
     if (message && sent.has(message)) return message;
     const call = thrownCall(error, undefined);
     const worded = edge.use<Worded>(undefined, (server) => JSON.parse(server.errorText(call)), unread);
-    if (originOf(error, worded.incident.notice) === "model") return modelText(error, worded);
+    if (originOf(error, worded.incident.notice, options.codes) === "model") return modelText(error, worded);
     return toolText(error, options.details === false || worded.incident.isMasked === true);
   };
 }

@@ -1,6 +1,6 @@
 // Tells a failed tool from a failed model call. The AI SDK hands both to one `onError`, and does not say which it is.
 import { safely } from "../flatten.js";
-import type { Kind, Notice } from "../types.js";
+import type { Codes, Kind, Notice } from "../types.js";
 
 type Origin = "tool" | "model";
 
@@ -32,11 +32,13 @@ function byFrames(error: unknown): Origin | undefined {
   return FRAMES.find(([names]) => names.test(functions))?.[1];
 }
 
-function byVerdict({ kind, reason }: Notice): Origin {
+function byVerdict({ kind, reason, code = "" }: Notice, codes: Codes | undefined): Origin {
+  // The app has written words for this error, and only a model call's text carries them.
+  if (typeof codes?.[code] === "object") return "model";
   return COMMON_KINDS.includes(kind) && (!reason || reason === "app_bug") ? "tool" : "model";
 }
 
 /** `notice` is what the error would mean if a model call had thrown it. */
-export function originOf(error: unknown, notice: Notice): Origin {
-  return safely(() => byClass(error as object)) ?? safely(() => byFrames(error)) ?? byVerdict(notice);
+export function originOf(error: unknown, notice: Notice, codes: Codes | undefined): Origin {
+  return safely(() => byClass(error as object)) ?? safely(() => byFrames(error)) ?? byVerdict(notice, codes);
 }
