@@ -14,6 +14,7 @@ use crate::decode::{Evidence, frame};
 use crate::protocols::packets::{Framing, Packet, sse_lines};
 use crate::protocols::tables::{COMMON, PROTOCOLS, common};
 use crate::protocols::{self, Event, Failure, Meaning};
+use crate::{Kind, Notice};
 
 /// Where events come from, which says how much their shapes may be trusted.
 #[derive(Clone, Copy, PartialEq)]
@@ -111,7 +112,13 @@ impl Events {
         let end = boundary(source, MAX_TEXT_BYTES);
         let source = if end < source.len() { without_cut_word(part(source, 0, end)) } else { source };
         let evidence = frame::evidence_of(Failure { subject: Json::new(source), ..failure }, framing);
-        settings.incident(&evidence, source, settings.origin_of_events())
+        let mut incident = settings.incident(&evidence, source, settings.origin_of_events());
+        // The client is still reading, so mere words such as "context canceled" do not show that it asked to stop.
+        let Notice { kind, code, is_apps_own, .. } = &incident.notice;
+        if *kind == Kind::Cancelled && code.is_none() && !is_apps_own && evidence.declared.is_none() {
+            settings.blame_server(&mut incident, true);
+        }
+        incident
     }
 }
 

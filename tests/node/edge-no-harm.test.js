@@ -393,3 +393,14 @@ test("each error of an event has its own message, and a customer learns no cause
   assert.doesNotMatch((await tool("You exceeded your current quota, check your plan")).errorText, /quota/);
   assert.equal((await tool("No order has that number")).errorText, "No order has that number");
 });
+
+test("words alone do not silence an error event while the client still reads", async () => {
+  const shown = async (data) => {
+    const output = await filterStream(typed("text/event-stream", event(data)), quiet).text();
+    return createDispatcher().dispatch(output);
+  };
+  for (const errorText of ["Failed to save: context canceled", "The operation was aborted."]) {
+    assert.partialDeepStrictEqual(await shown({ type: "error", errorText }), { kind: "server_error", retryable: true });
+  }
+  assert.equal((await shown({ type: "RUN_ERROR", message: "stopped", code: "abort" })).kind, "cancelled");
+});
