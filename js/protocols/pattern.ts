@@ -48,7 +48,10 @@ function hasContent(value: unknown, depth = 3): boolean {
   if (isObject(value))
     return depth === 0 || [value.name, ...Object.values(value)].some((item) => hasContent(item, depth - 1));
   const label = String(value ?? "");
-  return !isLabel(label) || (label !== "" && !/^(0|200|false|null|none|ok|success|noerror)$/.test(fold(label)));
+  return (
+    !isLabel(label) ||
+    (label !== "" && !/^(00?|200|false|null|nil|none|na|ok|success(ful)?|succeeded|noerrors?)$/.test(fold(label)))
+  );
 }
 
 const isFilled = (value: unknown): boolean =>

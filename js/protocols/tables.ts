@@ -92,7 +92,7 @@ export const FAILURES: [pattern: string, meaning: Meaning | "data"][] = [
 
 export const COMMON_FAILURES: [pattern: string, meaning: Meaning | "data"][] = [
   ["type|event=error|exception","error"],
-  ["error_code|status_code=0|200|ok|success|no_error !error|errors !success|ok=false","data"],
+  ["error_code|status_code=0|00|20#|ok|success|no_error !error|errors !success|ok=false","data"],
   ["error|errors|error_code|error_msg|error_message|error_text","error"],
   ["success|ok=false","error"],
   ["type|kind|event|action|status=*error|*ErrorEvent|*failed|failure !type|kind|event|action|status=no_*|clear*|dismiss*","error"],

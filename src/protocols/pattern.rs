@@ -21,7 +21,7 @@ use crate::base::json::Json;
 use crate::base::text::{part, pieces, split};
 use crate::base::words::{Word, Words, words};
 
-const SUCCESSES: Words = words!("0 200 false null none ok success no_error");
+const SUCCESSES: Words = words!("0 00 200 false null nil none n/a ok success successful succeeded no_error no_errors");
 
 /// A container that is deeper counts as filled.
 const MAX_FILLED_DEPTH: usize = 3;

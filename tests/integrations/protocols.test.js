@@ -134,6 +134,12 @@ test("a failing finish reason gives a notice, and a field that says success give
     [{ error_code: 0, error_message: "success" }],
     [{ status_code: 200, status_msg: "OK" }],
     [{ errorCode: "NO_ERROR" }],
+    [{ errorCode: "00", errorMessage: "Approved" }],
+    [{ status_code: 202, status_msg: "Accepted" }],
+    [{ errorMessage: "Succeeded" }],
+    [{ error: "No errors" }],
+    [{ error: "<nil>" }],
+    [{ success: true, errorMessage: "N/A" }],
     [{ error: { code: 0, message: "ok" } }],
   ]) {
     for (const sent of [frame, JSON.stringify(frame)])

@@ -19,7 +19,7 @@ pub const PROTOCOL: Protocol = Protocol {
     name: "common",
     rows: rows! {
         Error: DECLARED => r#"{"event":"exception","data":{"message":"Forbidden resource"}}"#;
-        Data: "error_code|status_code=0|200|ok|success|no_error !error|errors !success|ok=false"
+        Data: "error_code|status_code=0|00|20#|ok|success|no_error !error|errors !success|ok=false"
             => r#"{"error_code":0,"error_message":"All is well"}"#;
         Error: error_fields!("") => r#"{"error":true,"message":"boom"}"#;
         Error: "success|ok=false" => r#"{"success":false}"#;
