@@ -104,8 +104,9 @@ const NEGATIONS: &[Term] = names!(
 );
 const FAILURES: &[Term] = names!("fail fails failed");
 /// These keep their ending, which tells a state from an attempt: "not signed in" from "failed to sign in".
-const STATES: &[Term] =
-    names!("signed authenticated connected configured selected required loaded initialized installed blocked embedded");
+const STATES: &[Term] = names!(
+    "signed authenticated connected configured selected required loaded initialized installed blocked embedded expires days"
+);
 /// Its two spellings are one word, which is not "cancel".
 const CANCELLED: &[Term] = names!("cancelled canceled");
 const NOT: Letters = Letters::of(b"not");

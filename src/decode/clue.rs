@@ -56,7 +56,7 @@ pub enum Clue {
     Duplicate,
     /// A refused login stands inside another error or sentence, so it may be any service's.
     PassedOn,
-    /// The server sent `x-should-retry: false`.
+    /// The server sent `x-should-retry: false`, or a marker that says so.
     NoRetry,
     /// A JSON parser was handed a web page.
     PageAsJson,

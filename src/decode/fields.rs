@@ -207,8 +207,13 @@ impl Evidence {
             let name = key.label().as_bytes();
             let text = if field.is_array() { field.entries().next().unwrap_or_default().1 } else { field };
             let is_sentence = text.is_string() && text.label().bytes().any(|it| it == b' ' || !it.is_ascii());
-            if is_sentence && Text(name).has_any(0, "err|msg|message|fault") && role(Word::of(name)).is_none() {
+            if !is_sentence || role(Word::of(name)).is_some() {
+                continue;
+            } else if Text(name).has_any(0, "err|msg|message|fault|non_field") {
                 self.read_value(text, depth + 1);
+            } else if field.is_array() && matches!(self.status, Some(400 | 422)) {
+                // Django REST framework lists complaints under the name of each field, with nothing around them.
+                self.read_issue(key.label(), &text.string().unwrap_or_default(), depth);
             }
         }
     }

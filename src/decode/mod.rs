@@ -22,7 +22,7 @@ pub use declaration::Declaration;
 pub use fields::{Role, role};
 
 use crate::base::json::Json;
-use crate::base::model::{Kind, is_same_name};
+use crate::base::model::{Defaults, Kind, is_same_name};
 use crate::base::text::Text;
 use wait::WaitSource;
 
@@ -145,9 +145,14 @@ impl Evidence {
             let is_costly = matches!(it.kind, Kind::SessionExpired | Kind::Cancelled);
             it.is_confirmed || evidence.status.is_none() && (!is_costly || it.reference.is_some())
         };
-        if evidence.declared.as_ref().is_some_and(|it| evidence.scope == ErrorScope::Tool || !is_in_place(it)) {
+        let is_in_tool = evidence.scope == ErrorScope::Tool;
+        if let Some(doubted) = evidence.declared.take_if(|it| is_in_tool || !is_in_place(it)) {
             evidence = Self { scope, may_be_echoed: true, ..Self::default() };
             read(&mut evidence);
+            // To hold a retry back costs little, so that much is believed.
+            if !is_in_tool && !doubted.retryable.unwrap_or(Defaults::of(doubted.kind, doubted.reason).retryable) {
+                evidence.add_clue(Clue::NoRetry);
+            }
         }
         if let Some(declared) = &mut evidence.declared {
             evidence.request_id = declared.reference.take().or(evidence.request_id);

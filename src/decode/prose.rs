@@ -83,7 +83,7 @@ impl Evidence {
             self.read_page(part(source, start, boundary(source, start + 16 * SEARCHED_BYTES)), place.depth + 1);
         } else if text.at(0) == b'"' && Json::at(source, 0).1 == source.len() {
             self.read_value(Json::new(source), place.depth + 1);
-        } else if text.has_any(0, "{\"|{'|{\n|{\r|{}|[{|[]") {
+        } else if text.has_any(0, "{\"|{'|{\n|{\r|{}|[{|[\"|[]") {
             // An object with one unknown field may be a wrapper.
             let mut fields = Json::new(source).entries();
             let wrapped = fields.next().map(|(_, inner)| inner).filter(|it| it.is_object() && fields.next().is_none());

@@ -6,7 +6,7 @@ use crate::base::words::{Words, words};
 /// A status follows one of these.
 const STATUS_WORDS: Words = words!(
     "status code statuscode http error httperror clienterror servererror apierror response returned responded with
-    erreur statut fehler fehlercode erro errore estado"
+    erreur statut fehler fehlercode erro errore estado fout fel hata"
 );
 
 /// The same for words that are not ASCII letters.
@@ -24,7 +24,9 @@ pub fn is_status(text: Text, start: usize, end: usize) -> bool {
     let is_longer = matches!(text.at(end), b'.' | b',' | b'-') && ALNUM.has(text.at(end + 1));
     let noun_end = text.skip(end + 1, &SMALL);
     let is_amount = text.has_any(end, " token| char| byte| ms| second| item| request| file| row| line")
-        || text.before(noun_end) == b's' && text.has_any(noun_end, " could| were| have| failed");
+        || text.before(noun_end) == b's' && text.has_any(noun_end, " could| were| have| failed")
+        // Chinese, Japanese and Korean put what is counted straight after its number.
+        || start <= 1 && matches!(text.at(end), 0xe4..=0xed) && !text.has_any(end, "错误|오류|에러");
     let gap = text.skip_back(start, &GAP, 4);
     let is_announced = start <= 1
         || text.has_before(start, ":\n") && text.at(end) == b' '
@@ -63,5 +65,8 @@ pub fn is_clients_sentence(text: Text, start: usize) -> bool {
         at = end + 1;
     }
     let is_bare_number = start == 0 && text.at(3) == b' ' && LETTER.has(text.at(4));
-    start <= REACH && (!is_bare_number || text.has_any(4, "unauth|status|client|error|authorization"))
+    let names_its_source = text.has_any(start + 3, " from | when | while | al | ao | bei| lors | при ");
+    start <= REACH
+        && !names_its_source
+        && (!is_bare_number || text.has_any(4, "unauth|status|client|error|authorization"))
 }

@@ -497,3 +497,11 @@ test("a field of an unknown name never speaks for an error that has a message, n
     }
   }
 });
+
+test("a marker that is doubted beside a status still holds a retry back", () => {
+  const lasting = "The key was not accepted. [softland:provider_auth]";
+  is(explain(`502 ${lasting}`), { kind: "unavailable", retryable: false });
+  is(explain(thrown("Error", lasting, { statusCode: 502 })), { retryable: false });
+  is(explain("500 It failed. [retryable:false] [softland:server_error]"), { retryable: false });
+  is(explain("502 It is busy. [softland:unavailable]"), { retryable: true });
+});

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { explain, explainResponse } from "softland";
+import { errorText } from "softland/ai";
 import en from "softland/locales/en";
 import { secret } from "../support/cases.js";
 
@@ -151,4 +152,25 @@ test("a sentence that the app exposed is the message, whatever the status and th
   is(explain(Object.assign(new Error(detail), { status: 503, expose: true }), customer), { message: detail });
   const passedOn = await respond(503, { ...exposed, detail: "Busy." }, customer);
   assert.doesNotMatch(JSON.stringify(passedOn), /mill/);
+});
+
+test("a faint guess does not hide a plain sentence, even if it has a reason", () => {
+  const message = "Voices of this sort are for Premium";
+  is(explain(message), { reason: "plan_required", message });
+});
+
+test("complaints that are listed with nothing around them are shown", async () => {
+  const message = "A board can have at most twelve columns.";
+  is(await respond(400, { non_field_errors: [message] }), { message });
+  is(await respond(400, [message]), { message });
+  is(await respond(400, { columns: [message] }), { message: `columns: ${message}` });
+});
+
+test("errorText carries an error that the app defined, whatever its kind", () => {
+  for (const kind of ["validation", "not_found", "conflict", "quota"]) {
+    const codes = { FULL: { kind, message: "A board has at most twelve columns." } };
+    const text = errorText({ codes, onError() {} })(Object.assign(new Error("shard 2 is full"), { code: "FULL" }));
+    is(explain(text), { kind, code: "FULL", message: codes.FULL.message });
+    assert.doesNotMatch(text, /shard/);
+  }
 });

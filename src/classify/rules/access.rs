@@ -12,7 +12,7 @@ pub const ROWS: &[Row] = rows! {
     // OpenAI Realtime and Gemini Live end every call after a while.
     "session.duration" => Timeout {
         phrases: "maximum session duration|goaway signal",
-        terms: ["session", "maximum duration|duration limit"],
+        terms: ["session", "maximum duration"],
     } "Your session hit the maximum duration of 60 minutes.";
     "session.realtime" => Timeout { codes: "session_expired", needs_clues: [Realtime] }
         r#"{"type": "error", "event_id": "e", "error": {"code": "session_expired"}}"#;
@@ -126,7 +126,7 @@ pub const ROWS: &[Row] = rows! {
             first configure|must set up|is not set up .|unknown provider|unsupported provider|provider not found|\
             provider not provided|provider is not set|model is required .|select a model .|model not loaded|\
             . invalid url .|配置错误|未配置|没有配置",
-        terms: ["environment variable|env var|base url|endpoint|default model|config|configuration",
+        terms: ["environment variable|env var|base url|endpoint|config|configuration",
             (UNSET, "not selected|requires setting|is invalid")],
         within: 4,
         veto_clues: [OrdinaryRefusal],

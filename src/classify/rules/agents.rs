@@ -28,8 +28,8 @@ pub const ANSWERS: &[Row] = rows! {
         phrases: "patch does not apply|cannot apply patch|edit failed|failed to edit .|edit could not be applied|\
             cannot apply edit|no replacement performed|no sufficiently similar|matching text|replace content|\
             read it first|read it before",
-        terms: ["old_string|old_str|old_text|string to replace|search block|hunk",
-            "not found|cannot find|does not match|no match|mismatch|failed|not unique|multiple|未找到"],
+        terms: ["old_string|old_str|old_text|string to replace|hunk",
+            "not found|cannot find|does not match|no match|mismatch|failed|multiple|未找到"],
         in_tools: true,
     } "String to replace not found in file";
     "tool.unknown" => ToolNotFound {
@@ -43,7 +43,7 @@ pub const ANSWERS: &[Row] = rows! {
     "run.steps" => MaxSteps {
         phrases: "recursion limit|iteration limit|step limit|tool call limit|tool execution limit|stuck in a loop|\
             loop detected|tool calls in one turn|consecutive failures|too many iterations|infinite loop",
-        terms: ["max|maximum|最大", "iteration|steps|turns|loops|rounds|tool calls|迭代"],
+        terms: ["max|maximum|最大", "iteration|steps|turns|loops|tool calls|迭代"],
         within: 3,
         veto_clues: [OrdinaryRefusal, FormComplaint],
         in_tools: true,
@@ -65,9 +65,11 @@ pub const SUBSYSTEMS: &[Row] = rows! {
     "run.busy" => Conflict {
         codes: "40001 40P01",
         clues: [Zhipu(1231)],
-        phrases: "in progress|already running|already active|still running|one message at a time|current turn|\
-            another turn|active response|while a run is active|deadlock|file is locked|used by another process|\
-            winerror 32|ebusy|正在运行|仍在运行|还在思考|进行中|请求结束",
+        phrases: "in progress|already running|still running|one message at a time|current turn|another turn|\
+            active response|while a run is active|deadlock|file is locked|used by another process|winerror 32|ebusy|\
+            正在运行|仍在运行|还在思考|进行中|请求结束",
+        terms: ["run|thread|session|turn|stream|job|task|request", "already active"],
+        within: 4,
         despite: [Status(400), Status(422)],
     } "Thread already has an active run";
     "dependency.missing" => Config / MissingDependency {
@@ -85,7 +87,7 @@ pub const SUBSYSTEMS: &[Row] = rows! {
     "runtime.sandbox" => Runtime {
         phrases: "runtime disconnected|runtime system may|runtime is not ready|plugin runtime|docker daemon|\
             process exited|process terminated|server has shut down|no sandbox|沙箱",
-        terms: ["sandbox|container|kernel|virtual machine|vm|workspace|environment",
+        terms: ["sandbox|container|kernel|virtual machine|workspace|environment",
             "cannot start|cannot initialize|not startable"],
         within: 5,
         in_tools: true,

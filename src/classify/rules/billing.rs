@@ -9,13 +9,12 @@ const ALLOWANCE: &str = "limit|quota|allowance|allocation|cap|usage|credit|额�
 
 const PER_MINUTE: &str = "per minute|per min|per second|tpm|rpm|每分钟|每秒";
 
-const PERIOD: &str = "daily|per day|1 day|24 hours|today|tomorrow|weekly|week|monthly|month|hourly|hour|每日|每天|今日|\
-    当日|本月|每月";
+const PERIOD: &str = "daily|day|24 hours|today|tomorrow|weekly|week|monthly|month|hour|每日|每天|今日|当日|本月|每月";
 
 const PLAN: &str = "subscription|subscriber|trial|license|membership|套餐|订阅|会员|试用";
 
 /// "Plan" alone is as often an agent's.
-const TIER: &str = "pricing|free|paid|hobby|starter|basic|pro|plus|premium|business|enterprise";
+const TIER: &str = "pricing|free|paid|hobby|pro|plus|premium|business|enterprise";
 
 #[rustfmt::skip]
 pub const ROWS: &[Row] = rows! {
@@ -46,6 +45,12 @@ pub const ROWS: &[Row] = rows! {
         veto_terms: "spend limit|budget",
         veto_clues: [FormComplaint],
     } "You have used up your daily quota";
+    "quota.period" => Quota / UsageWindow {
+        terms: ["too many|only|limit*|demasiad*|trop|zu viele|tages*", (PERIOD, other::PERIOD)],
+        within: 12,
+        needs_clues: [Status(429)],
+        veto_clues: [ShortWait],
+    } "429 Too many requests today";
     "quota.resets" => Quota / UsageWindow {
         phrases: "hit your limit|reached your limit|limit reached|session limit|usage limit|limite de uso|quota|限额|\
             额度",
@@ -80,13 +85,13 @@ pub const ROWS: &[Row] = rows! {
             crossed the budget|payment required|top up|recharge|overdue|arrears|and billing details|enable billing|\
             billing hard limit|billing account|billing issue|sin saldo|sem saldo|kein guthaben|欠费|充值",
         terms: ["quota|credit|balance|budget|funds|allowance|usage limit|token usage|extra usage|spend limit|\
-            spending cap|message limit|free tier|free trial|free usage|generations|额度|余额|配额|积分|用量",
+            spending cap|message limit|free tier|free trial|free usage|额度|余额|配额|积分|用量",
             (USED_UP, "too low")],
         veto_clues: [FormComplaint],
         in_tools: true,
     } "Your balance is too low";
     "plan.named" => Quota / PlanRequired {
-        terms: [TIER, "plan|subscription|license|feature|edition|offering|users|accounts"],
+        terms: [TIER, "plan|subscription|license|feature|offering|users|accounts"],
         within: 1,
         needs_terms: "only|requires|need|available|supported|restricted|cannot use|feature|offering",
         veto_terms: (KEY, "rate limit"),

@@ -12,16 +12,15 @@ pub const MODELS: &[Row] = rows! {
     "code.interrupt" => Cancelled { codes: "GraphInterrupt NodeInterrupt MODEL_ABORTED" }
         r#"{"name": "GraphInterrupt"}"#;
     "code.context" => ContextLength {
-        codes: "context_length_exceeded model_context_window_exceeded
-            finish_error_limit",
+        codes: "context_length_exceeded model_context_window_exceeded finish_error_limit",
         classes: "ContextWindowExceeded exceed_context_size",
         clues: [Zhipu(1261), MiniMax(1039)],
     } r#"{"error": {"code": "1261"}}"#;
     "code.policy" => ContentPolicy {
-        codes: "image_other finish_spii guardrail_intervened InputTextRiskDetection ResponsibleAIPolicyViolation content_filter invalid_prompt bio_policy image_safety
-            image_recitation prompt_blocked
-            IPInfringementSuspect FaqRuleBlocked finish_refusal finish_safety finish_recitation
-            finish_blocklist finish_language finish_other finish_sensitive MODEL_ARMOR ERROR_TOXIC",
+        codes: "image_other finish_spii guardrail_intervened InputTextRiskDetection ResponsibleAIPolicyViolation
+            content_filter invalid_prompt bio_policy image_safety image_recitation prompt_blocked IPInfringementSuspect
+            FaqRuleBlocked finish_refusal finish_safety finish_recitation finish_blocklist finish_language finish_other
+            finish_sensitive MODEL_ARMOR ERROR_TOXIC",
         classes: "ModelRefusal RejectedRequest",
         clues: [Zhipu(1300), Zhipu(1301), MiniMax(1026), MiniMax(1027)],
     } r#"{"code": "IPInfringementSuspect"}"#;
@@ -31,8 +30,7 @@ pub const MODELS: &[Row] = rows! {
     } r#"{"error_code": 17, "error_msg": ""}"#;
     // DashScope gives a limit per minute OpenAI's code for an empty balance.
     "code.quota" => Quota {
-        codes: "insufficient_quota billing_error
-            billing_not_active Arrearage SetLimitExceeded",
+        codes: "insufficient_quota billing_error billing_not_active Arrearage SetLimitExceeded",
         classes: "ServiceQuotaExceeded",
         clues: [Zhipu(1113), Zhipu(1309), Baidu(19), MiniMax(1008)],
         veto_terms: "allocated quota",
@@ -50,10 +48,9 @@ pub const MODELS: &[Row] = rows! {
         clues: [Zhipu(1305), Baidu(2), Baidu(336100)],
     } r#"{"name": "ModelNotReadyException", "status": 429}"#;
     "code.key" => ProviderAuth {
-        codes: "expired_key invalid_api_key token_not_found_in_db invalid_organization
-            LLM_AUTHENTICATION MODEL_AUTHENTICATION InvalidClientTokenId ExpiredToken",
-        classes: "LLMAuthentication UnrecognizedClient InvalidSignature ExpiredToken
-            GatewayAuthentication",
+        codes: "expired_key invalid_api_key token_not_found_in_db invalid_organization LLM_AUTHENTICATION
+            MODEL_AUTHENTICATION InvalidClientTokenId ExpiredToken",
+        classes: "LLMAuthentication UnrecognizedClient InvalidSignature ExpiredToken GatewayAuthentication",
         clues: [Baidu(13), Baidu(14), Baidu(110), Baidu(111), MiniMax(1004), MiniMax(2049)],
     } r#"{"base_resp": {"status_code": 1004, "status_msg": "log in again"}}"#;
     "code.no-key" => Config / MissingKey { classes: "LoadAPIKey CredentialsProvider DefaultCredentials" }
@@ -85,7 +82,8 @@ pub const MODELS: &[Row] = rows! {
         classes: "UnsupportedParams",
     } "litellm.UnsupportedParamsError";
     "code.answer" => LlmParse {
-        codes: "OUTPUT_PARSING_FAILURE llm_parse tool_use_failed json_validate_failed malformed_function_call schema_enforcement_failed unexpected_tool_call no_image",
+        codes: "OUTPUT_PARSING_FAILURE llm_parse tool_use_failed json_validate_failed malformed_function_call
+            schema_enforcement_failed unexpected_tool_call no_image",
         classes: "OutputParser NoObjectGenerated NoContentGenerated NoImageGenerated NoSpeechGenerated
             NoTranscriptGenerated NoVideoGenerated InvalidToolInput InvalidToolArguments InvalidResponseData
             ToolCallRepair ToolChoiceViolation ModelBehavior UnexpectedModelBehavior JSONSchemaValidation
@@ -121,8 +119,8 @@ pub const MODELS: &[Row] = rows! {
 #[rustfmt::skip]
 pub const PLATFORMS: &[Row] = rows! {
     "code.duplicate" => Conflict {
-        codes: "ER_DUP_ENTRY E11000 email_exists form_identifier_exists 23000 23505 23503 P2002 P2003
-            session_exists OAuthAccountNotLinked account-exists-with-different-credential",
+        codes: "ER_DUP_ENTRY E11000 email_exists form_identifier_exists 23000 23505 23503 P2002 P2003 session_exists
+            OAuthAccountNotLinked account-exists-with-different-credential",
         classes: "Constraint",
         retryable: false,
     } r#"{"code": "23505"}"#;

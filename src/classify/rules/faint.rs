@@ -66,7 +66,6 @@ pub const ROWS: &[Row] = rows! {
         veto_terms: (PARSER, "must"),
     } "Неверный токен";
     "faint.key" => ProviderAuth {
-        classes: "Authentication",
         phrases: ("authentication failed|authentication error|invalid authentication|invalid credential|\
             cannot authenticate|login failed|认证失败|令牌|登录失败", KEY),
         needs_clues: [Provider],
@@ -92,7 +91,7 @@ pub const ROWS: &[Row] = rows! {
     } "Failed to run the converter: No such file or directory";
     "faint.forbidden" => Forbidden {
         codes: "EACCES EPERM",
-        classes: "Authentication Security",
+        classes: "Security",
         phrases: (DENIED, "forbidden|permission denied|authentication failed|bad credential|blocked .|restricted|\
             cannot authenticate|login failed|winerror 5|errno 13|unauthorized|does not have access|insufficient scope|\
             blocked by|拒绝访问|鉴权失败|认证失败"),

@@ -8,19 +8,18 @@ use crate::decode::Clue::*;
 
 // Subjects that join the English rows.
 
-pub const LIMIT: &str = "cuota|cota|kontingent|лимит|квот*|ограничение|制限|回数|한도|제한|할당량|횟수|사용량|حد|حصة|\
-    حصتك";
+pub const LIMIT: &str = "cuota|cota|kontingent|лимит|квот*|ограничение|制限|回数|한도|제한|할당량|횟수|사용량|حد|حصة";
 
-pub const PERIOD: &str = "diario|mensual|hoy|diária|mensal|hoje|journalier|quotidien|par jour|mensuel*|pro tag|\
-    täglich*|tages*|heute|monat*|дневной|суточный|сегодня|месячный|1日|本日|今月|月間|일일|오늘|하루|اليومي";
+pub const PERIOD: &str = "mensual|hoy|diária|mensal|hoje|journalier|quotidien|par jour|pro tag|täglich*|tages*|heute|\
+    monat*|дневной|сегодня|1日|本日|今月|月間|일일|오늘|하루|اليومي";
 
-pub const PLAN: &str = "suscripción|licencia|assinatura|licença|plano|abonnement|licence|forfait|abo|lizenz|подписк*|\
-    лицензия|тариф|ライセンス|プラン|구독|라이선스|요금제";
+pub const PLAN: &str = "suscripción|licencia|assinatura|licença|plano|abonnement|licence|abo|lizenz|подписк*|лицензия|\
+    тариф|ライセンス|プラン|구독|라이선스";
 
 pub const NOT_IN_PLAN: &str = "no permit*|no inclu*|não permit*|não inclu*|nicht in|недоступ*|利用でき|必要";
 
-pub const PAYMENT: &str = "tarjeta|pago|cartão|pagament*|transação|carte bancaire|paiement|kreditkarte|zahlung*|платеж|\
-    оплата|カード|決済|카드|결제";
+pub const PAYMENT: &str = "tarjeta|pago|cartão|pagament*|transação|paiement|kreditkarte|zahlung*|платеж|оплата|カード|\
+    決済|카드|결제";
 
 pub const DECLINED: &str = "rechaz*|recusad*|não autoriz*|refusé|abgelehnt|fehlgeschlagen|отклонен|拒否|失敗|\
     利用いただけ|거절|결제 실패|결제에 실패|승인 실패";
@@ -31,8 +30,8 @@ pub const PASSWORD: &str = "contraseña|credenci*|senha|mot de passe|identifiant
 pub const TOKEN: &str = "token|token de acceso|autentica*|token de acesso|token d'accès|jeton|jeton d'accès|\
     authentifizierung|токен|токен доступа|トークン|토큰";
 
-pub const ENTER: &str = "requier*|ingres*|introdu*|obrigat*|insira|requis|saisi*|erforderlich|eingeben|требуется|\
-    укажите|введите|必要|設定してく|入力してく|필요|입력해";
+pub const ENTER: &str = "requier*|ingres*|obrigat*|insira|requis|saisi*|erforderlich|eingeben|требуется|укажите|\
+    введите|必要|設定してく|入力してく|필요|입력해";
 
 pub const TIMEOUT: &str = "tiempo de espera|tiempo límite|tardó demasiado|agotó el tiempo|tempo limite|tempo esgotado|\
     demorou muito|demorou demasiado|délai d'attente|délai dépassé|délai imparti|délai de connexion|expiration du délai|\
@@ -48,13 +47,13 @@ pub const FILE: &str = "archivo|arquivo|fichier|datei*|файл*|ファイル|�
 const REQUESTS: &str = "solicit*|peticiones|intentos|consultas|requisi*|tentativ*|requêtes|demandes|taux|anfrage*|\
     versuche|anmeldeversuche|запросов|попыток|действий|リクエスト|試行|アクセス|요청|시도|호출|طلبات|محاولات";
 
-const CONNECTION: &str = "conex*|conectar*|comunica*|contactar|internet|ligação|connexion|connecter au|verbindung*|\
-    verbinden|соединение|подключение|связь|интернет*|接続|通信|연결|통신|اتصال|إنترنت";
+const CONNECTION: &str = "conex*|conectar*|comunica*|contactar|internet|connexion|connecter au|verbindung*|verbinden|\
+    соединение|подключение|связь|интернет*|接続|通信|연결|통신|اتصال|إنترنت";
 
-const BROKEN: &str = "error|problema|no|sin|impos*|fall*|perdid*|rechaz*|rehus*|verifi*|comprueb*|erro|não|nenhuma|sem|\
-    falh*|fechada|recus*|erreur|aucune|perdue|refusée|échou*|échec|interromp*|réinitialisée|keine|fehler|\
-    fehlgeschlagen|abgelehnt|geschlossen|unterbrochen|getrennt|ошибка|нет|невозможно|сбой|отказано|разорвано|сброшено|\
-    потеряно|проверьте|できません|失敗|切断|拒否|エラー|실패|수 없|않|끊|거부|못했|오류|فشل|تعذر|تعذّر|خطأ|لا";
+const BROKEN: &str = "error|problema|no|sin|impos*|fall*|perdid*|rechaz*|verifi*|comprueb*|erro|não|nenhuma|sem|falh*|\
+    fechada|recus*|erreur|aucune|perdue|refusée|échou*|échec|interromp*|réinitialisée|keine|fehler|fehlgeschlagen|\
+    abgelehnt|geschlossen|unterbrochen|ошибка|нет|невозможно|сбой|отказано|разорвано|сброшено|потеряно|проверьте|\
+    できません|失敗|切断|拒否|エラー|실패|수 없|않|끊|거부|못했|오류|فشل|تعذر|تعذّر|خطأ|لا";
 
 #[rustfmt::skip]
 pub const ROWS: &[Row] = rows! {

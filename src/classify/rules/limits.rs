@@ -23,7 +23,8 @@ pub const POLICIES: &[Row] = rows! {
 
     "storage.full" => Storage {
         phrases: "disk quota|storage quota|quotaexceedederror|no space left|disk is full|disk space|out of space|\
-            not enough storage|not enough space on|insufficient space|insufficient storage|winerror 112|磁盘空间",
+            not enough storage|not enough space on|insufficient space|insufficient storage|errno 28|winerror 112|\
+            磁盘空间",
         terms: ["setitem|localstorage|indexeddb|domexception", "quota"],
         within: 24,
     } "Uncaught DOMException: The quota has been exceeded.";

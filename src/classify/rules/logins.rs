@@ -19,7 +19,7 @@ const SESSION_ENDED: &str = ". your session has expired|. session is invalid|log
     sign in again|log in again|re-authenticate|login is required|sign-in is required|credentials have expired|\
     no refresh token|token has expired|expired token|auth session missing|sign-in has expired|log in first|must log in|\
     must be logged in|need to log in|authentication expired|sign in to continue|log in to continue|\
-    session is no longer valid|session timed out|. you were signed out|. you were logged out|need to be signed in|\
+    . session is no longer valid|. session timed out|. you were signed out|. you were logged out|need to be signed in|\
     must be signed in|please sign in$|please log in$|重新登录|请先登录|请登录|未登录|被迫下线";
 
 /// Logins that say by themselves that they are someone else's.

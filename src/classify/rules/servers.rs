@@ -53,7 +53,7 @@ pub const ROWS: &[Row] = rows! {
         phrases: "rate limit|request limit|attempt limit|throttled|resource exhausted|concurrency|slow down|\
             too frequently|too often|too quickly|too fast|too rapidly|only request this after|once every|频繁|频率|\
             限流|速率|并发|请求过多",
-        terms: ["too many", "requests|messages|attempts|tries|calls|failed|concurrent|logins"],
+        terms: ["too many", "requests|messages|attempts|calls|failed|concurrent|logins"],
         within: 2,
         veto_clues: [FormComplaint],
         despite: [Status(403)],
@@ -66,7 +66,7 @@ pub const ROWS: &[Row] = rows! {
         classes: "Timeout",
         clues: [MiniMax(1001)],
         phrases: (TIMEOUT, other::TIMEOUT),
-        veto_terms: "session timed out|セッション",
+        veto_terms: ". session timed out|セッション",
         veto_clues: [FormComplaint],
         in_tools: true,
     } "请求超时";
@@ -80,8 +80,8 @@ pub const ROWS: &[Row] = rows! {
         phrases: ". cancelled$|. operation was aborted$|. request was aborted$|. operation was cancelled$|\
             . request was cancelled$|. generation stopped$|context canceled|nsurlerrordomain code 999|\
             signal is aborted|fetch is aborted|bodystreambuffer was aborted|client disconnected|client closed request|\
-            user closed the popup|popup closed by user|. popup closed$|cancelled popup request|. 已取消$|用户取消|\
-            本轮已中断",
+            user closed the popup|popup closed by user|. popup closed$|cancelled popup request|. 已取消$|用户取消 .|\
+            用户取消请求|用户取消操作|本轮已中断",
         veto_clues: [Close(1008)],
     } "This operation was aborted";
     // What a user cancels may be an order, so these must be said of the work at hand, or of nothing.
@@ -95,7 +95,7 @@ pub const ROWS: &[Row] = rows! {
         veto_clues: [Close(1008)],
     } "The user aborted a request.";
     // Browsers give this name to a failure of a device or a service too.
-    "cancel.abort" => Cancelled { classes: "Abort", veto_terms: "failed .", veto_clues: [Close(1008)] }
+    "cancel.abort" => Cancelled { classes: "Abort", veto_terms: "failed .|timeout", veto_clues: [Close(1008)] }
         r#"{"name": "AbortError", "message": "The page was left"}"#;
 };
 
@@ -103,12 +103,13 @@ pub const ROWS: &[Row] = rows! {
 pub const CONNECTIONS: &[Row] = rows! {
     "tls.certificate" => Network / Certificate {
         phrases: ("self-signed|local issuer|cert authority|. x509 .|ssl certificate|connection is not private|ssl/tls|\
-            pkix|err cert|issuer cert|nsurlerrordomain code 1200|nsurlerrordomain code 1202", other::NOT_PRIVATE),
+            pkix|System.Security.Authentication|err cert|issuer cert|nsurlerrordomain code 1200|\
+            nsurlerrordomain code 1202", other::NOT_PRIVATE),
         despite: [Status(400), Status(502), Status(503)],
     } "unable to get local issuer certificate";
     "tls.untrusted" => Network / Certificate {
         terms: [("certificate|证书", other::CERTIFICATE), (INVALID, EXPIRED, "not trusted|untrusted|unknown authority|\
-            chain|verif*|altname|error|confian*|vertrauen*|проверить|验证")],
+            chain|verif*|error|confian*|vertrauen*|проверить|验证")],
         within: 4,
         veto_clues: [OrdinaryRefusal],
         despite: [Status(502), Status(503)],

@@ -7,8 +7,9 @@ use crate::decode::Clue::*;
 pub const ROWS: &[Row] = rows! {
     "status.unauthorized" => SessionExpired {
         codes: "unauthenticated unauthorized authentication_error invalid_token",
-        classes: "Unauthorized NoCredentials",
+        classes: "Authentication Unauthorized NoCredentials",
         clues: [Status(401), Status(419), Status(440), Close(3000), Close(4001), Close(4401), Grpc(16)],
+        veto_clues: [Status(403)],
     } "HTTP 401";
     "status.payment" => Quota { clues: [Status(402)] } "HTTP 402";
     "status.too-many" => RateLimit {

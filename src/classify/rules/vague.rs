@@ -21,7 +21,7 @@ pub const PARTS: &[Row] = rows! {
     "vague.workflow" => Workflow { phrases: "workflow|. component|node cannot|root node" }
         "There is no root node";
     "vague.answer" => LlmParse { phrases: "parsed json|valid json|json output" } "The JSON output was odd";
-    "vague.timeout" => Timeout { phrases: "timeout|not respond", veto_clues: [FormComplaint] }
+    "vague.timeout" => Timeout { phrases: "timeout|not respond", veto_terms: INVALID, veto_clues: [FormComplaint] }
         "First token timeout (30s)";
     "vague.network" => Network { phrases: "check your network|check your connection|websocket|proxy|dns|ssl|tls|连接" }
         "The proxy gave up";

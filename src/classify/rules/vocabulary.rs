@@ -6,19 +6,18 @@ use crate::classify::terms::{Term, list};
 /// Names of two words that mean something else apart. A term matches such a name whole or not at all, so "car model"
 /// is no language model and "case sensitive" no sensitive content.
 pub const COMPOUNDS: &[Term] = list!(Words
-    "car model|data model|device model|model output|model file|model list|model version|model configuration|\
-    model architecture|api version|openai response|thinking type|tool result|tool error|error message|max retries|\
-    time limit|open files|audio buffer|image format|docker image|container image|git repository|upload session|\
-    checkout session|security policy|case sensitive|sensitive details|country code|redirect loop|missing variable|\
-    such host|took too|went wrong|deu errado"
+    "car model|data model|model output|model file|model list|model configuration|model architecture|api version|\
+    openai response|thinking type|tool error|error message|max retries|time limit|open files|image format|docker image|\
+    git repository|upload session|page token|security policy|case sensitive|sensitive details|country code|\
+    redirect loop|missing variable|such host|took too|expire soon|went wrong|deu errado"
 );
 
 pub const MODEL: &str = "model|model id|llm|api deployment|模型";
 
-pub const KEY: &str = "api key|api token|access key|secret key|subscription key|app key|auth key|\
+pub const KEY: &str = "api key|api token|access key|secret key|subscription key|auth key|\
     密钥|秘钥|\
-    clave api|clave de api|chave api|chave de api|chave da api|clé api|clé d'api|api schlüssel|api ключ|ключ api|\
-    apiキー|api 키|인증키|서비스키|مفتاح";
+    clave api|clave de api|chave api|chave de api|clé api|clé d'api|api schlüssel|api ключ|ключ api|\
+    apiキー|api 키|인증키|مفتاح";
 
 pub const FILE: &str = "file|file type|document|upload|attachment|文件|文档|附件";
 
@@ -56,8 +55,8 @@ pub const TOO_MUCH: &str = "exceeded|too long|too large|too big|longer than|larg
 pub const USED_UP: &str = "exceeded|exhausted|reached|hit|used up|used all|out of|insufficient|not enough|depleted|\
     用完|用尽|耗尽|不足|达到|上限|超出|超过|超限|\
     exced*|supera|alcanz*|agotad*|insufici*|suficiente|atingi*|esgot*|dépass*|atteint*|épuis*|insuffis*|übersch*|\
-    erreicht|aufgebraucht|ausgeschöpft|reicht nicht|превышен|исчерпан|достигнут|недостат*|не хватает|законч*|達し|\
-    超え|超過|使い切|足り|초과|도달|부족|소진|\
+    erreicht|aufgebraucht|reicht nicht|превышен|исчерпан|достигнут|недостат*|не хватает|законч*|達し|\
+    超え|超過|使い切|足り|초과|도달|부족|\
     모두 사용|تجاوز*|استنفد*";
 
 pub const EXPIRED: &str = "expired|revoked|no longer valid|\
@@ -67,7 +66,7 @@ pub const EXPIRED: &str = "expired|revoked|no longer valid|\
 
 pub const DENIED: &str = "not allowed|not permitted|not authorized|no access|no permission|access denied|\
     无权|没有权限|权限不足|\
-    denegad*|no autoriz*|negad*|não autoriz*|accès refusé|pas autoris*|verweigert|nicht berechtigt|\
+    denegad*|no autoriz*|negad*|não autoriz*|accès refusé|pas autoris*|verweigert|\
     keine berechtigung|запрещен|отказано|нет доступа|権限|拒否|권한|거부";
 
 pub const DISABLED: &str = "disabled|deactivated|suspended|blocked|禁用";

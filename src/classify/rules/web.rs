@@ -5,14 +5,13 @@ use crate::classify::row::{Row, rows};
 use crate::decode::Clue::*;
 
 /// What a page must ask its user for.
-const BROWSER_FEATURE: &str = "microphone|mic|camera|webcam|clipboard|pop-up|geolocation|location access|notification|\
-    autoplay|audiocontext|fullscreen|screen sharing|screen capture|media devices|getusermedia|speech recognition|\
-    third-party cookies|麦克风|摄像头";
+const BROWSER_FEATURE: &str = "microphone|mic|camera|webcam|clipboard|pop-up|geolocation|notification|autoplay|\
+    audiocontext|fullscreen|screen sharing|media devices|speech recognition|third-party cookies|麦克风|摄像头";
 
 /// What is sent to a person, and works once or for a while.
 const ONE_TIME: &str = "link|url|invitation|invite|otp|one-time|2fa|qr code|qr|confirmation|verification code|\
-    verification token|reset token|sign-in token|authorization code|action code|device code|flow state|oauth state|\
-    验证码|二维码|链接|邀请";
+    reset token|sign-in token|authorization code|action code|device code|flow state|oauth state|验证码|二维码|链接|\
+    邀请";
 
 /// This comes first, since a stale page goes on to fail like a bug.
 #[rustfmt::skip]
@@ -32,9 +31,9 @@ pub const PAGES: &[Row] = rows! {
 pub const ROWS: &[Row] = rows! {
     "browser.permission" => Forbidden / BrowserPermission {
         classes: "NotAllowed",
-        phrases: "not allowed by the user agent|request permissions|user gesture|user activation|didn't interact with|\
-            permission dismissed|denied by system|document is not focused|permissions policy|secure context|\
-            insecure context|secure origins|browser blocked|browser settings|service-not-allowed|\
+        phrases: "not allowed by the user agent|allowed to request permissions|user gesture|user activation|\
+            didn't interact with|permission dismissed|denied by system|document is not focused|permissions policy|\
+            secure context|insecure context|secure origins|browser blocked|browser settings|service-not-allowed|\
             registration failed - permission|messaging/permission",
         terms: [BROWSER_FEATURE, (DENIED, DISABLED, "denied|permission|allow|grant|cannot access|cannot open|权限")],
         veto_clues: [ClientFault],
@@ -54,7 +53,7 @@ pub const ROWS: &[Row] = rows! {
         phrases: "code verifier|state cookie|state mismatch|missing initial state|request state|code has expired|\
             . invalid code$|. incorrect code$|signature has expired|. request has expired|policy expired|request a new|\
             code is invalid or expired|. token has expired or is invalid$|. token is invalid or has expired$",
-        terms: [ONE_TIME, (EXPIRED, "no longer|already been used|used already|used once|used before|already accepted")],
+        terms: [ONE_TIME, (EXPIRED, "no longer|already been used|used already|used once|used before")],
         within: 6,
         despite: [Status(401)],
     } "This invitation has expired";
