@@ -97,13 +97,13 @@ pub struct Token<'a> {
 const FILLERS: &[Term] = names!(
     "a an the this that is are was were be been being has have had do does did can could will would to your you our its it
     any currently yet 的 了 您 你 该 被 が を は に の 이 가 을 를 은 는
-    el la le les der die das ist wurde ha foi est été é es son são sono stato stata se está fue puede pudo podido posible possível удалось удается"
+    el la le les der die das ist wurde ha foi est été é es son são se está fue puede pudo podido posible possível удалось удается"
 );
 const NEGATIONS: &[Term] = names!(
-    "cannot cant couldnt doesnt didnt dont isnt wasnt arent hasnt havent wont unable não nicht pas non impossible impossibile не"
+    "cannot cant couldnt doesnt didnt dont isnt wasnt arent hasnt havent wont unable não nicht pas non impossible не"
 );
 const FAILURES: &[Term] = names!("fail fails failed");
-/// These keep their ending, which tells a state from an attempt: "not signed in" from "failed to sign in".
+/// These keep their ending, which changes their sense: "not signed in" is not "failed to sign in", nor "30 days" "a day".
 const STATES: &[Term] = names!(
     "signed authenticated connected configured selected required loaded initialized installed blocked embedded expires days"
 );

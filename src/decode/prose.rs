@@ -81,12 +81,13 @@ impl Evidence {
         } else if let Some(start) = html::page_start(head) {
             self.read_sentences(part(source, 0, text.trim_end(0, start, &SEPARATOR)), place);
             self.read_page(part(source, start, boundary(source, start + 16 * SEARCHED_BYTES)), place.depth + 1);
-        } else if text.at(0) == b'"' && Json::at(source, 0).1 == source.len() {
+        } else if text.has_any(0, "\"|[\"") && Json::at(source, 0).1 == source.len() {
             self.read_value(Json::new(source), place.depth + 1);
-        } else if text.has_any(0, "{\"|{'|{\n|{\r|{}|[{|[\"|[]") {
+        } else if text.has_any(0, "{\"|{'|{\n|{\r|{}|[{|[]") {
             // An object with one unknown field may be a wrapper.
             let mut fields = Json::new(source).entries();
-            let wrapped = fields.next().map(|(_, inner)| inner).filter(|it| it.is_object() && fields.next().is_none());
+            let is_error = |it: &Json| it.get("error").or(it.get("message")).is_some();
+            let wrapped = fields.next().map(|(_, inner)| inner).filter(|it| is_error(it) && fields.next().is_none());
             self.read_value(wrapped.unwrap_or(Json::new(source)), place.depth + 1);
         } else {
             self.read_sentences(source, place);

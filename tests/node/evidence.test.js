@@ -505,3 +505,8 @@ test("a marker that is doubted beside a status still holds a retry back", () => 
   is(explain("500 It failed. [retryable:false] [softland:server_error]"), { retryable: false });
   is(explain("502 It is busy. [softland:unavailable]"), { retryable: true });
 });
+
+test("data is not unwrapped as if it were an error", () => {
+  assert.equal(explain('{"password": {"data": "correct horse"}}').details, undefined);
+  is(explain('["name"] is required'), { details: '["name"] is required' });
+});
