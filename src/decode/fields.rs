@@ -209,7 +209,8 @@ impl Evidence {
             let is_sentence = text.is_string() && text.label().bytes().any(|it| it == b' ' || !it.is_ascii());
             if !is_sentence || role(Word::of(name)).is_some() {
                 continue;
-            } else if Text(name).has_any(0, "err|msg|message|fault|non_field") {
+            }
+            if Text(name).has_any(0, "err|msg|message|fault|non_field") {
                 self.read_value(text, depth + 1);
             } else if field.is_array() && matches!(self.status, Some(400 | 422)) {
                 // Django REST framework lists complaints under the name of each field, with nothing around them.

@@ -5,9 +5,6 @@ use super::vocabulary::*;
 use crate::classify::row::{Row, rows};
 use crate::decode::Clue::*;
 
-/// A parser calls its input invalid, and its pieces tokens.
-pub const PARSER: &str = "syntax error|unexpected token|at line";
-
 #[rustfmt::skip]
 pub const ROWS: &[Row] = rows! {
     "faint.timeout" => Timeout {

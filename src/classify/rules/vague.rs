@@ -1,6 +1,5 @@
 //! Words that say less than the name of any class: the part that failed, or the way in which apps state their rules.
 
-use super::faint::PARSER;
 use super::vocabulary::*;
 use crate::classify::row::{Row, rows};
 use crate::decode::Clue::*;

@@ -25,6 +25,9 @@ pub const MEDIA: &str = "image|image_url|image format|photo|pdf|audio|video|mime
 
 pub const LOCAL_SERVER: &str = "ollama|chatollama|lm studio|llama cpp|llama server|xinference|local model";
 
+/// A parser calls its input invalid, and its pieces tokens.
+pub const PARSER: &str = "syntax error|unexpected token|at line";
+
 pub const MISSING: &str = "not found|cannot find|cannot locate|does not exist|no such|no longer exists|\
     不存在|找不到|未找到|\
     no encontr*|não encontr*|no existe|n'existe pas|inexist*|introuvable|pas trouv*|nicht gefunden|existiert nicht|\
